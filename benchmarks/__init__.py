@@ -1,0 +1,1 @@
+"""Speed and quality measurements. Run one with `python -m benchmarks.NAME`."""

@@ -1,0 +1,1 @@
+"""The estimators, and the catalog that describes them to every interface."""

@@ -1,0 +1,64 @@
+"""How kernels are compiled and spread over the cores.
+
+Kernels release the GIL and run on one pool. Numba's own `parallel=True` aborts the process when two dashboard
+sessions call it at once.
+"""
+
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import Any, TypeVar, cast
+
+import numba
+
+from .progress import report
+
+F = TypeVar("F", bound=Callable[..., Any])
+T = TypeVar("T")
+
+THREADS = max(1, int(os.environ.get("CLUSTERSCAPE_THREADS") or numba.config.NUMBA_DEFAULT_NUM_THREADS))
+_pool = ThreadPoolExecutor(THREADS, thread_name_prefix="clusterscape")
+
+
+def kernel_with(**options: Any) -> Callable[[F], F]:
+    """A `kernel` decorator with further Numba options, such as `inline="always"`."""
+
+    def compile_lazily(function: F) -> F:
+        # The package is imported as `core` and as `clusterscape.core`; each name needs its own cache file.
+        function.__qualname__ = f"{function.__module__}.{function.__qualname__}"
+        return cast(F, numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function))
+
+    return compile_lazily
+
+
+def kernel(function: F) -> F:
+    """Compile on first use, cache on disk, and release the GIL."""
+    return kernel_with()(function)
+
+
+def map_chunks(work: Callable[[int, int], T], count: int, chunk_size: int) -> list[T]:
+    """`work(start, stop)` for each chunk of `range(count)`, on all cores, with the results in chunk order.
+
+    Chunks do not depend on the number of threads, so neither do results. The caller takes chunks too: a small job
+    never queues behind another user's large one, calls may nest, and the job can be stopped between chunks.
+    """
+    starts = range(0, count, chunk_size)
+    pending = iter(starts)
+    results: dict[int, T] = {}
+
+    def take_chunks(before_each: Callable[[], None]) -> None:
+        for start in pending:
+            before_each()
+            results[start] = work(start, min(start + chunk_size, count))
+
+    helpers = [_pool.submit(take_chunks, lambda: None) for _ in range(min(THREADS, len(starts)) - 1)]
+    try:
+        take_chunks(report)
+    finally:
+        for _ in pending:  # After an error, leave the helpers nothing to start on.
+            pass
+        running = [helper for helper in helpers if not helper.cancel()]
+        wait(running)
+    for helper in running:
+        helper.result()
+    return [results[start] for start in starts]

@@ -1,0 +1,1 @@
+"""From a file or a sample to the numbers that are clustered."""

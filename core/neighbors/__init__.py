@@ -1,0 +1,1 @@
+"""The compiled searches that the algorithms share."""
