@@ -47,3 +47,8 @@ class Table:
     def title(self, column: str) -> str:
         """A column's readable name."""
         return self.titles.get(column, column)
+
+    def describe(self, column: str, value: Any) -> str:
+        """A cell as text: its value label, if it has one."""
+        plain = f"{value:.15g}" if isinstance(value, float) else str(value)
+        return self.value_labels.get(column, {}).get(value, plain)

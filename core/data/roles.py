@@ -1,0 +1,63 @@
+"""Guesses what a table's columns are for, so that ids, weights and classes are not clustered by default."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from ..memory import remembered
+from .prepare import Preparation
+from .table import Table
+
+# A wide survey is judged by its first columns alone, so that opening it reads little.
+INSPECTED_COLUMNS = 100
+
+_REFERENCE = re.compile(r"(true |ground )?(label|class|truth|species|target|cluster|segment)( \d+)?")
+_ID = re.compile(
+    r"(.+ )?(id|uuid|zip|zipcode|postcode)|id .+|(hh|new|p|case|user|cust|customer|row|obs)id"
+    r"|index|row|key|no|serial|unnamed \d+|yy?1|pline"
+)
+_SURVEY_WEIGHT = re.compile(
+    r".*wgt.*|finlwt\d*|[pfa]weight|(hh|per)wt|(sample|sampling|survey|hh|household) ?weights?|weight (hh|ind)"
+)
+_WEIGHT = re.compile(r"weights?|wt")
+_BODY_MEASURE = re.compile(r".*(height|length|width|diameter|bmi|mpg|horsepower).*")
+
+
+def _words(name: str) -> str:
+    """`CustomerID` and `customer_id` both give `customer id`."""
+    return re.sub(r"[\W_]+", " ", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)).strip().lower()
+
+
+def _counts_rows(column: pd.Series) -> bool:
+    return len(column) > 20 and bool((np.diff(column.to_numpy(float, na_value=np.nan)) == 1).all())
+
+
+@remembered
+def number_columns(table: Table) -> tuple[str, ...]:
+    """The inspected columns that hold numbers."""
+    frame = table.select(table.columns[:INSPECTED_COLUMNS])
+    return tuple(name for name in frame if pd.api.types.is_numeric_dtype(frame[name]))  # type: ignore[misc]
+
+
+@remembered
+def default_preparation(table: Table) -> Preparation:
+    """Every number column that measures something, z-scored. Columns that are mostly blank would cost most rows."""
+    words = {name: _words(name) for name in table.columns}
+    # Beside a height or a length, a plain "weight" is one more measurement.
+    weighs_things = any(_BODY_MEASURE.fullmatch(text) for text in words.values())
+    not_features = [_REFERENCE, _ID, _SURVEY_WEIGHT, *([] if weighs_things else [_WEIGHT])]
+    numbers = table.select(number_columns(table))
+    measures = [
+        name
+        for name in number_columns(table)
+        if not any(pattern.fullmatch(words[name]) for pattern in not_features) and name not in table.value_labels
+    ]
+    measures = [name for name in measures if not _counts_rows(numbers[name])] or measures
+    # Empty columns stay in the list, so that preparing says that they were left out.
+    features = [name for name in measures if not 0 < numbers[name].notna().mean() < 0.5] or measures
+    return Preparation(
+        features=tuple(features),
+        reference=next((name for name in table.columns if _REFERENCE.fullmatch(words[name])), None),
+        weights=next((name for name in number_columns(table) if _SURVEY_WEIGHT.fullmatch(words[name])), None),
+    )
