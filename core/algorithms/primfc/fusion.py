@@ -1,0 +1,89 @@
+"""Steps 5 and 6: fusion as single linkage on the covers' overlaps, and its cuts."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import Floats, Ints
+from ...hierarchy import groups_after, linkage_from_merges
+from ...labels import number_groups
+from .covers import Covers
+
+
+@dataclass(frozen=True, eq=False)
+class Overlaps:
+    """The pairs of covers that share rows, in the order of fusion: by falling Jaccard index, then by number.
+
+    `first` is the earlier of the two centres, and `shared` counts rows by their weights.
+    """
+
+    first: Ints
+    second: Ints
+    shared: Floats
+    jaccard: Floats
+
+    def __len__(self) -> int:
+        return len(self.first)
+
+
+@dataclass(frozen=True, eq=False)
+class Fusion:
+    """The tree of the centres, with what a cut needs. `jaccard` is J at each merge, which `1 - height` would round."""
+
+    sizes: Floats
+    overlaps: Overlaps
+    linkage: Floats
+    jaccard: Floats
+    row_counts: Ints
+    first_rows: Ints
+
+    def n_merges(self, jac: float) -> int:
+        """How many merges have J above `jac`."""
+        return int(np.count_nonzero(self.jaccard > jac))
+
+    def center_labels(self, jac: float, min_size: int) -> Ints:
+        """Each centre's cluster at `jac`, numbered by its rows; -1 in a cluster of fewer than `min_size` rows."""
+        groups = groups_after(self.linkage, self.n_merges(jac))
+        sizes = np.bincount(groups, self.row_counts)
+        first_rows = np.full(len(sizes), np.iinfo(np.int64).max)
+        np.minimum.at(first_rows, groups, self.first_rows)
+        return number_groups(sizes.astype(np.int64), first_rows, min_size)[groups]
+
+
+def fuse(covers: Covers) -> Fusion:
+    """Order the overlaps and link the centres. Covers that share nothing join last, at height 1."""
+    table = covers.shared
+    n_centers = table.shape[0]
+    diagonal = table.indptr[:-1]  # Each row of the table starts with the cover's own size.
+    sizes = table.data[diagonal]
+    first = np.repeat(np.arange(n_centers, dtype=np.int32), np.diff(table.indptr) - 1)
+    second, shared = np.delete(table.indices, diagonal), np.delete(table.data, diagonal)
+    jaccard = np.minimum(shared / (sizes[first] + sizes[second] - shared), 1)
+    order = _falling_order(jaccard)
+    overlaps = Overlaps(first[order], second[order], shared[order], jaccard[order])
+
+    linkage = linkage_from_merges(
+        np.concatenate([overlaps.first, np.zeros(n_centers, np.int64)]),
+        np.concatenate([overlaps.second, np.arange(n_centers)]),
+        np.concatenate([overlaps.jaccard, np.zeros(n_centers)]),
+        n_centers,
+    )
+    at_merges = linkage[:, 2].copy()
+    linkage[:, 2] = 1 - at_merges
+    return Fusion(sizes, overlaps, linkage, at_merges, covers.row_counts, covers.first_rows)
+
+
+def _falling_order(values: Floats) -> Ints:
+    """The stable order of falling values, none of them negative.
+
+    Such floats sort like their bits. Sorting the upper bits with the index below them is several times as fast as a
+    stable argsort, and leaves next to nothing for one to do.
+    """
+    index_bits = (1 << len(values).bit_length()) - 1
+    keys = ~values.view(np.int64) & ~index_bits | np.arange(len(values))
+    keys.sort()
+    order = keys & index_bits
+    nearly_sorted = values[order]
+    if (nearly_sorted[1:] > nearly_sorted[:-1]).any():
+        order = order[np.argsort(-nearly_sorted, kind="stable")]
+    return order
