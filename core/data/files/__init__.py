@@ -1,0 +1,7 @@
+"""Users' own files as tables: CSV and TSV, Excel, Parquet, Stata and SPSS, plain or compressed."""
+
+from .options import ReadOptions
+from .reading import Reading, open_file, read_table
+from .source import SIZE_LIMIT
+
+__all__ = ["SIZE_LIMIT", "ReadOptions", "Reading", "open_file", "read_table"]

@@ -1,0 +1,95 @@
+"""From a file in any format to a `Table`."""
+
+import hashlib
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from ...errors import InputError
+from ..table import Table
+from .columns import ColumnReader, Style
+from .contents import FIRST_COLUMNS, Contents
+from .options import ReadOptions
+from .source import Format, explained, unpack
+
+GUESS = ReadOptions()
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A table and how it was read. `guessed` has each option as given or found; None where it played no part."""
+
+    table: Table
+    format: Format
+    guessed: ReadOptions
+    n_rows: int
+    sheets: tuple[str, ...]
+
+
+def read_table(source: Path | bytes, name: str, options: ReadOptions = GUESS) -> Table:
+    """The table in a file, given as its path or its bytes. `name` is what messages call it."""
+    return open_file(source, name, options).table
+
+
+def open_file(source: Path | bytes, name: str, options: ReadOptions = GUESS) -> Reading:
+    """As `read_table`, with what was guessed on the way."""
+    with explained(name):
+        data, found = unpack(source, name)
+        contents = _contents(data, found, name, options)
+    if not len(contents.lines) or not contents.columns:
+        raise InputError(f"{name} has no rows of data.")
+    style = Style(name, options, contents.guessed)
+    typed: dict[str, pd.Series] = {}
+    # Downloads are built on another thread than the page.
+    lock = threading.Lock()
+
+    def read_columns(names: Sequence[str]) -> pd.DataFrame:
+        with lock, explained(name):
+            unread = [column for column in names if column not in typed]
+            for column, cells in zip(unread, contents.read(unread) if unread else (), strict=True):
+                reader = ColumnReader(column, style)
+                typed[column] = reader.typed(cells, contents.lines)
+                # A column's notes exist only once it is read, which in a wide file is after the table is made.
+                object.__setattr__(table, "notes", (*table.notes, *reader.notes()))
+        return pd.DataFrame({column: typed[column] for column in names}, index=pd.RangeIndex(len(contents.lines)))
+
+    def read_original() -> pd.DataFrame:
+        with lock, explained(name):
+            return contents.read_original()
+
+    digest = hashlib.sha256(data)
+    digest.update(repr(options).encode())
+    table = Table(
+        name,
+        digest.hexdigest(),
+        tuple(contents.columns),
+        read_columns,
+        read_original,
+        titles=contents.titles,
+        value_labels=contents.value_labels,
+        notes=tuple(contents.notes),
+    )
+    read_columns(table.columns[:FIRST_COLUMNS])
+    return Reading(table, found, contents.guessed, len(contents.lines), contents.sheets)
+
+
+def _contents(data: bytes, found: Format, name: str, options: ReadOptions) -> Contents:
+    """Each format's library is imported only when it is needed."""
+    if found == "text":
+        from .text import read_text
+
+        return read_text(data, name, options)
+    if found == "Excel":
+        from .sheets import read_workbook
+
+        return read_workbook(data, name, options)
+    if found == "Parquet":
+        from .parquet import read_parquet
+
+        return read_parquet(data, name)
+    from .surveys import read_survey
+
+    return read_survey(data, name, options, stata=found == "Stata")

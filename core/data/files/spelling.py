@@ -1,0 +1,76 @@
+"""How people write numbers: decimal marks, thousands, signs, currencies and missing values."""
+
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+MISSING: tuple[str, ...] = (
+    "na",
+    "n/a",
+    "n.a.",
+    "nan",
+    "null",
+    "none",
+    "<na>",
+    "missing",
+    ".",
+    "..",
+    "-",
+    "--",
+    "–",
+    "—",
+    "?",
+)
+MISSING += ("#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!")
+CURRENCY = r"(?:[A-Z]{1,2}\$|\p{Sc}|元|円|USD|EUR|GBP|CNY|RMB|JPY|CHF)"
+
+
+def _grammar(decimal: str, thousands: str) -> str:
+    # The third form is the Indian grouping, 12,34,567.
+    whole = rf"\d+|[1-9]\d{{0,2}}(?:[{thousands} '’]\d{{3}})+|[1-9]\d?(?:[{thousands}]\d\d)+[{thousands}]\d{{3}}"
+    return rf"(?i)^[+-]?(?:(?:(?:{whole})(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:e[+-]?\d+)?|inf|infinity)$"
+
+
+_GRAMMARS = {".": _grammar(".", ","), ",": _grammar(",", ".")}
+
+
+def tidy(text: Any) -> Any:
+    """Cells without the padding around them. A space before an opening quote hides the quotes from the parser."""
+    return pc.utf8_trim(pc.replace_substring_regex(text, r'^ +"(.*)"$', r"\1"), " \t\r\n\0\xa0\u3000\ufeff")
+
+
+def bare(text: Any) -> Any:
+    """Tidy cells without currency and per cent signs, in plain digits, with any minus sign in front."""
+    text = pc.utf8_normalize(text, "NFKC")
+    for pattern, replacement in (
+        (rf" *(?:{CURRENCY}|%) *", ""),
+        ("[−–]", "-"),
+        ("∞", "inf"),
+        (r"^\((.+)\)$|^(.*\d)-$", r"-\1\2"),
+    ):
+        text = pc.replace_substring_regex(text, pattern, replacement)
+    return text
+
+
+def fits(text: Any, decimal: str) -> Any:
+    """Which bare cells are numbers when `decimal` is the decimal mark, as a NumPy mask."""
+    return pc.match_substring_regex(text, _GRAMMARS[decimal]).fill_null(False).to_numpy(zero_copy_only=False)
+
+
+def to_floats(text: Any, decimal: str) -> Any:
+    """The values of bare cells that fit the decimal mark."""
+    text = pc.replace_substring_regex(text, "[, '’]" if decimal == "." else "[. '’]", "")
+    return pc.cast(pc.replace_substring(text, ",", "."), pa.float64()).to_numpy(zero_copy_only=False)
+
+
+def is_missing(text: Any, marks: tuple[str, ...] = MISSING) -> Any:
+    """Which tidy cells spell a missing value, as a NumPy mask."""
+    return pc.is_in(pc.utf8_lower(text), pa.array(marks, pa.string())).to_numpy(zero_copy_only=False)
+
+
+def evident_decimal(text: Any) -> str | None:
+    """The decimal mark that bare cells prove: 0.5 and 1,234.5 do, while 1.234 and 12 do not."""
+    point, comma = fits(text, "."), fits(text, ",")
+    only_point, only_comma = (point & ~comma).sum(), (comma & ~point).sum()
+    return None if only_point == only_comma == 0 else "." if only_point >= only_comma else ","
