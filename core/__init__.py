@@ -4,11 +4,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .algorithms.dbsc import DBSC as DBSC
     from .algorithms.hesitant import AHCHF as AHCHF
     from .algorithms.primfc import PRIMFC as PRIMFC
     from .errors import InputError as InputError
 
 _HOME_OF = {
+    "DBSC": ".algorithms.dbsc",
     "PRIMFC": ".algorithms.primfc",
     "AHCHF": ".algorithms.hesitant",
     "InputError": ".errors",

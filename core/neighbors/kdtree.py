@@ -92,7 +92,7 @@ def _partition(keys: Floats, rows: Ints, start: int, stop: int, pivot: float) ->
 
 
 @lean_kernel
-def _select(keys: Floats, rows: Ints, start: int, stop: int, rank: int) -> float:
+def select(keys: Floats, rows: Ints, start: int, stop: int, rank: int) -> float:
     """Quickselect: put the key of that rank in its place, with no larger one before it and no smaller one after."""
     while True:
         a, b, c = keys[start + (stop - start) // 4], keys[(start + stop) // 2], keys[stop - 1]
@@ -123,7 +123,7 @@ def _split_nodes(
         end = _partition(keys, rows, start, stop, pivot) if stop - start > _FILL_BELOW else start
         if min(end - start, stop - end) < max(LANES // 2, (stop - start) // 64):
             end = start + (stop - start + LANES - 1) // LANES // 2 * LANES
-            pivot = _select(keys, rows, start, stop, end)
+            pivot = select(keys, rows, start, stop, end)
         middle[node], feature[node], threshold[node] = end, widest, pivot
 
 

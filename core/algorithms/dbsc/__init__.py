@@ -1,0 +1,6 @@
+"""DBSC, and DBSC-Fusion, which builds on its first round."""
+
+from .estimator import DBSC
+from .rounds import Round
+
+__all__ = ["DBSC", "Round"]
