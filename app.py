@@ -1,1 +1,17 @@
-"""Navigation."""
+"""The dashboard's navigation. Start it with `streamlit run app.py`."""
+
+import streamlit as st
+
+from pages.widgets.shell import page, show, warm_up
+
+
+def main() -> None:
+    show(
+        [
+            page("explore", "Explore", ":material/scatter_plot:", default=True),
+        ]
+    )
+
+
+# As an App, Streamlit leaves the pages/ folder to our navigation.
+app = st.App(main, lifespan=warm_up)

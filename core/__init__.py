@@ -7,13 +7,23 @@ if TYPE_CHECKING:
     from .algorithms.dbsc import DBSC as DBSC
     from .algorithms.hesitant import AHCHF as AHCHF
     from .algorithms.primfc import PRIMFC as PRIMFC
+    from .data.filters import Filter as Filter
+    from .data.prepare import Preparation as Preparation
     from .errors import InputError as InputError
+    from .recipe import Recipe as Recipe
+    from .recipe import Source as Source
+    from .recipe import run as run
 
 _HOME_OF = {
     "DBSC": ".algorithms.dbsc",
     "PRIMFC": ".algorithms.primfc",
     "AHCHF": ".algorithms.hesitant",
+    "Filter": ".data.filters",
     "InputError": ".errors",
+    "Preparation": ".data.prepare",
+    "Recipe": ".recipe",
+    "Source": ".recipe",
+    "run": ".recipe",
 }
 __all__ = list(_HOME_OF)
 

@@ -10,14 +10,29 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import event
 
-from .progress import report
+from .progress import COMPILING, report
 
 F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T")
 
 THREADS = max(1, int(os.environ.get("CLUSTERSCAPE_THREADS") or numba.config.NUMBA_DEFAULT_NUM_THREADS))
 _pool = ThreadPoolExecutor(THREADS, thread_name_prefix="clusterscape")
+
+
+class _CompileNotice(event.Listener):
+    """Numba sends this event only for a kernel that is not in its cache."""
+
+    def on_start(self, started: Any) -> None:
+        if started.data["dispatcher"].py_func.__module__.startswith(__package__):
+            report(None, COMPILING)
+
+    def on_end(self, _: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _CompileNotice())
 
 
 def kernel_with(**options: Any) -> Callable[[F], F]:

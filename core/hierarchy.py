@@ -25,6 +25,7 @@ class Tree:
     linkage: Floats
     leaf_of_row: Ints
     round_ends: tuple[int, ...] = ()
+    leaves_are: str = "distinct rows"
 
     @property
     def n_leaves(self) -> int:
@@ -32,9 +33,13 @@ class Tree:
 
     def cut(self, n_clusters: int) -> Ints:
         """The rows' labels in exactly `n_clusters` clusters."""
-        check_n_clusters(n_clusters, self.n_leaves)
+        check_n_clusters(n_clusters, self.n_leaves, self.leaves_are)
         groups = groups_after(self.linkage, self.n_leaves - n_clusters)
         return number_by_size(np.append(groups, OUTLIER)[self.leaf_of_row])
+
+    def clusters_at(self, height: float) -> int:
+        """How many clusters a level line at `height` leaves, in a dendrogram that draws the running maximum."""
+        return 1 + int(np.count_nonzero(np.maximum.accumulate(self.linkage[:, 2]) > height))
 
 
 def check_n_clusters(n_clusters: int, most: int, of: str = "distinct rows") -> None:

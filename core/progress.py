@@ -8,6 +8,8 @@ from typing import TypeVar
 T = TypeVar("T")
 Listener = Callable[[float | None, str], None]
 
+COMPILING = "Compiling fast code for this computer, needed only once"
+
 _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
 
 

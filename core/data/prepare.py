@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Bools, Floats, Ints, sums_by
 from ..errors import InputError
 from ..memory import remembered
 from ..wording import counted, listed
@@ -85,9 +85,9 @@ def prepare(table: Table, preparation: Preparation) -> Prepared:
     values = np.column_stack([_means(numbers_of(frame, name)[source_rows], points) for name in features])
     weights = None
     if preparation.weights:
-        weights = np.bincount(points, _row_weights(frame, preparation.weights, source_rows))
+        weights = sums_by(points, _row_weights(frame, preparation.weights, source_rows))
 
-    filled = _keep_columns(~np.isnan(values).all(axis=0), features, "empty", notes)
+    filled = _keep_columns(np.isfinite(values).sum(axis=0) > 0, features, "empty", notes)
     values = values[:, filled]
     complete = _handle_gaps(values, weights, features, preparation.missing, notes)
     values, weights = values[complete], None if weights is None else weights[complete]
@@ -205,12 +205,12 @@ def _keep_columns(usable: Bools, features: list[str], reason: str, notes: list[s
 def _handle_gaps(values: Floats, weights: Floats | None, features: list[str], missing: str, notes: list[str]) -> Bools:
     """Fills the gaps in `values` if asked to, and marks the points that are then complete."""
     gaps = np.isnan(values)
-    where = listed([name for name, any_gap in zip(features, gaps.any(axis=0), strict=True) if any_gap])
+    where = listed([features[column] for column in np.flatnonzero(gaps.any(axis=0))])
     if where and missing == "median":
         for column in np.flatnonzero(gaps.any(axis=0)):
             values[gaps[:, column], column] = weighted_median(values[:, column], weights)
         notes.append(f"Filled {counted(int(gaps.sum()), 'blank or infinite value')} in {where} with the median.")
-    complete: Bools = ~np.isnan(values).any(axis=1)
+    complete: Bools = np.isnan(values).sum(axis=1) == 0
     if not complete.any():
         raise InputError(f"Every row has a blank in {where}. Leave out a column, or fill blanks with the median.")
     if not complete.all():

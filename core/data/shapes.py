@@ -82,8 +82,9 @@ def stripes(size: int, noise: float, rng: Generator) -> Points:
 
 def smiley(size: int, noise: float, rng: Generator) -> Points:
     along, classes = _classes(size, [10, 3, 1, 1], rng)
-    parts = [_polar(4, 2 * np.pi * along), _polar(2.4, np.pi * (1.15 + 0.7 * along)), [-1.4, 1.3], [1.4, 1.3]]
-    points = np.choose(classes[:, None], parts)
+    eyes = np.array([[-1.4, 1.3], [1.4, 1.3]])
+    parts = [_polar(4, 2 * np.pi * along), _polar(2.4, np.pi * (1.15 + 0.7 * along)), *eyes]
+    points: Floats = np.choose(classes[:, None], parts)
     return points + rng.normal(size=(size, 2)) * np.where(classes < 2, 0.11, 0.25)[:, None] * noise, classes
 
 

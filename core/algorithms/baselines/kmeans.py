@@ -1,0 +1,89 @@
+"""scikit-learn's K-means, restarted so that it is a fair rival, and a choice of k for it."""
+
+from typing import Any, Self
+
+import numpy as np
+from sklearn import cluster
+from sklearn.utils.validation import check_is_fitted
+from threadpoolctl import ThreadpoolController
+
+from ...analysis.silhouette import silhouettes
+from ...arrays import Floats, Ints
+from ...hierarchy import check_n_clusters
+from ...labels import count_clusters, number_by_size
+from ...progress import report
+from ...sampling import sample_rows
+from ..distinct import distinct_rows
+from ..validation import check_rows, check_weights
+from .flat import FlatEstimator
+
+_RESTARTS = 10
+_RESTART_ROWS = 5_000
+_SUGGESTION_ROWS = 1_500
+_TRIED_K = (2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 26, 33)
+_ONE_THREAD_ROWS = 200_000
+_thread_pools = ThreadpoolController()
+
+
+def lloyd(X: Floats, weights: Floats | None, n_clusters: int, seed: int = 0, **options: Any) -> Any:
+    """scikit-learn's fitted KMeans. Its threads wait for each other at every step, which is slow on a busy server."""
+    report()
+    with _thread_pools.limit(limits=1 if len(X) < _ONE_THREAD_ROWS else None, user_api="openmp"):
+        return cluster.KMeans(n_clusters, random_state=seed % 2**32, **options).fit(X, sample_weight=weights)
+
+
+class KMeans(FlatEstimator):
+    """The best of ten k-means++ starts. In a large table they compete on a sample, and the winner runs on every row."""
+
+    def __init__(self, n_clusters: int = 8, random_state: int = 0) -> None:
+        self.n_clusters = n_clusters
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
+        rows = check_rows(self, X, fitting=True)
+        weights = check_weights(sample_weight, len(rows))
+        counted = np.arange(len(rows)) if weights is None else np.flatnonzero(weights)
+        trial = counted[sample_rows(len(counted), _RESTART_ROWS)]
+        if _count_distinct(rows[trial]) < 2 * self.n_clusters:
+            trial = counted
+        check_n_clusters(self.n_clusters, _count_distinct(rows[trial]))
+        trial_weights = None if weights is None else weights[trial]
+        self._model = lloyd(rows[trial], trial_weights, self.n_clusters, self.random_state, n_init=_RESTARTS)
+        if len(trial) < len(rows):
+            self._model = lloyd(rows, weights, self.n_clusters, init=self._model.cluster_centers_)
+        self.labels_ = number_by_size(self._model.labels_)
+        self.n_clusters_ = count_clusters(self.labels_)
+        self._label_of_center = np.full(self.n_clusters, -1)
+        self._label_of_center[self._model.labels_] = self.labels_
+        return self
+
+    def predict(self, X: Any) -> Ints:
+        """The label of each row's nearest mean."""
+        check_is_fitted(self)
+        labels: Ints = self._label_of_center[self._model.predict(check_rows(self, X, fitting=False))]
+        return labels
+
+
+def _count_distinct(X: Floats) -> int:
+    return len(distinct_rows(X).points)
+
+
+def suggest_k(X: Floats, weights: Floats | None = None) -> int:
+    """The k of the best silhouette on a sample. It prefers round clusters, which are what K-means finds."""
+    if weights is None:
+        sample = X[sample_rows(len(X), _SUGGESTION_ROWS)]
+    else:
+        sample = X[np.random.default_rng(0).choice(len(X), _SUGGESTION_ROWS, p=weights / weights.sum())]
+    most = min(_count_distinct(sample), max(len(X) // 3, 2))
+    scores: dict[int, float] = {}
+
+    def best_after(candidates: Any) -> int:
+        for k in candidates:
+            if 2 <= k <= most and k not in scores:
+                labels = lloyd(sample, None, k, n_init=2).labels_
+                scores[k] = silhouettes(sample, number_by_size(labels)).mean
+        return max(scores, key=scores.__getitem__, default=1)
+
+    rough = best_after(_TRIED_K)
+    reach = 1 + rough // 10
+    return best_after(range(rough - reach, rough + reach + 1))

@@ -1,0 +1,114 @@
+"""The scores of a clustering. Every score counts every row, so discarding the hard ones earns nothing."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from ..arrays import Floats, Ints
+from ..clustering import Clustering
+from ..data.prepare import Prepared
+from ..labels import count_clusters
+from ..memory import remembered
+from ..neighbors.nearest import nearest_rows
+from ..sampling import sample_per_cluster
+from .agreement import cross
+from .silhouette import Silhouettes, silhouettes
+
+# Past this, the scores that compare every two clusters take seconds and say nothing.
+MOST_SCORED_CLUSTERS = 2_000
+_HOST_ROWS = 20_000
+
+OUTLIER_RULE = (
+    "Every score counts every row. For silhouette, Davies-Bouldin and Calinski-Harabasz, an outlier joins the "
+    "cluster nearest to it. For ACC it counts as wrong; for NMI, RI and ARI the outliers form one more cluster."
+)
+
+
+@dataclass(frozen=True)
+class Metric:
+    name: str
+    better: Literal["higher", "lower"]
+    help: str
+
+
+METRICS = {
+    "silhouette": Metric("Silhouette", "higher", "How much nearer rows are to their own cluster than to the next."),
+    "davies_bouldin": Metric("Davies-Bouldin", "lower", "The spread of clusters over the gaps between them."),
+    "calinski_harabasz": Metric("Calinski-Harabasz", "higher", "The variance between clusters over that within."),
+    "acc": Metric("ACC", "higher", "Purity: the share of rows in their cluster's commonest class."),
+    "nmi": Metric("NMI", "higher", "The information that clusters and classes share, from 0 to 1."),
+    "ri": Metric("RI", "higher", "The share of pairs of rows on which clusters and classes agree."),
+    "ari": Metric("ARI", "higher", "The Rand index corrected for chance: 0 is guessing and 1 is perfect."),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """`values` is keyed like METRICS, with NaN where a score is not defined. `silhouettes` then is None."""
+
+    values: Mapping[str, float]
+    silhouettes: Silhouettes | None
+
+
+@remembered
+def score(prepared: Prepared, clustering: Clustering) -> Scores:
+    internal = internal_scores(prepared.X, clustering.labels)
+    external = {} if prepared.classes is None else external_scores(clustering.labels, prepared.classes)
+    return Scores({**internal.values, **external}, internal.silhouettes)
+
+
+def external_scores(labels: Ints, classes: Ints) -> dict[str, float]:
+    """Against the true classes, on the rows that have one."""
+    table = cross(labels[classes >= 0], classes[classes >= 0])
+    return {
+        "acc": table.purity(),
+        "nmi": table.normalized_mutual_information(),
+        "ri": table.rand_index(),
+        "ari": table.adjusted_rand_index(),
+    }
+
+
+def internal_scores(X: Floats, labels: Ints) -> Scores:
+    n_clusters = count_clusters(labels)
+    if not 2 <= n_clusters <= min(len(X) - 1, MOST_SCORED_CLUSTERS):
+        return Scores(dict.fromkeys(["silhouette", "davies_bouldin", "calinski_harabasz"], np.nan), None)
+    labels = house_outliers(X, labels)
+    sizes = np.bincount(labels)
+    means = cluster_means(X, labels)
+    offsets = X - means[labels]
+    squares = np.einsum("ij,ij->i", offsets, offsets)
+    spreads = np.bincount(labels, np.sqrt(squares)) / sizes
+    gaps = cdist(means, means)
+    between = sizes @ ((means - sizes @ means / len(X)) ** 2).sum(axis=1) / (n_clusters - 1)
+    within = squares.sum() / (len(X) - n_clusters)
+    per_row = silhouettes(X, labels)
+    values = {
+        "silhouette": per_row.mean,
+        "davies_bouldin": float(((spreads + spreads[:, None]) / np.where(gaps > 0, gaps, np.inf)).max(axis=1).mean()),
+        "calinski_harabasz": float(between / within) if within else np.nan,
+    }
+    return Scores(values, per_row)
+
+
+def cluster_means(points: Floats, labels: Ints, weights: Floats | None = None) -> Floats:
+    """One row per cluster; outliers are left out."""
+    weights = np.ones(len(labels)) if weights is None else weights
+    sums = np.column_stack([np.bincount(labels + 1, column * weights)[1:] for column in points.T])
+    totals = np.bincount(labels + 1, weights)[1:, None]
+    means: Floats = np.divide(sums, totals, out=np.full(sums.shape, np.nan), where=totals > 0)
+    return means
+
+
+def house_outliers(X: Floats, labels: Ints) -> Ints:
+    """The labels, with each outlier given that of the nearest clustered row (of a sample, in a large table)."""
+    outliers = labels < 0
+    if not outliers.any():
+        return labels
+    hosts = np.flatnonzero(~outliers)
+    hosts = hosts[sample_per_cluster(labels[hosts], _HOST_ROWS)]
+    housed = labels.copy()
+    housed[outliers] = labels[hosts[nearest_rows(X[hosts], X[outliers])[0].reshape(-1)]]
+    return housed

@@ -1,0 +1,65 @@
+"""Where each point is drawn: on chosen columns, in their own units, or on the principal components."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats
+from ..data.prepare import Prepared
+from ..data.scaling import find_knees, log_like
+from ..memory import remembered
+from ..wording import percent
+
+
+@dataclass(frozen=True)
+class Axis:
+    """`unit` is the length on this axis of one unit of clustered distance, or None if its column was not clustered.
+
+    An axis with a `knee` is log-like: it shows `asinh(amount / knee)`.
+    """
+
+    title: str
+    unit: float | None = 1.0
+    knee: float | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Projection:
+    """`points` has a column for each of the two or three `axes`. Zoom is kept for as long as `digest` is."""
+
+    digest: str
+    points: Floats
+    axes: tuple[Axis, ...]
+
+
+@remembered
+def project(prepared: Prepared, columns: tuple[str, ...] = (), dimensions: int = 2) -> Projection:
+    """On `columns`; with none, on the features if they are few enough to draw, else on principal components."""
+    digest = f"{prepared.digest}{columns}{dimensions}"
+    if not columns and len(prepared.features) > dimensions:
+        return principal_components(prepared.X, dimensions, digest)
+    placed = [_place(prepared, name) for name in columns or prepared.features]
+    if len(placed) == 1:
+        placed.append((prepared.rows + 1.0, Axis("Row", None)))
+    return Projection(digest, np.column_stack([values for values, _ in placed]), tuple(axis for _, axis in placed))
+
+
+def principal_components(X: Floats, dimensions: int, digest: str) -> Projection:
+    """The flat view that keeps the most variance. `X` needs at least `dimensions` columns."""
+    from sklearn.decomposition import PCA  # Slow to import, and the first picture does without it.
+
+    padded = np.resize(X, (max(len(X), dimensions), X.shape[1])) if len(X) < dimensions else X
+    pca = PCA(dimensions, random_state=0).fit(padded - padded.mean(axis=0))
+    shares = np.nan_to_num(pca.explained_variance_ratio_)
+    axes = tuple(Axis(f"Component {i + 1} ({percent(share)} of the variance)") for i, share in enumerate(shares))
+    return Projection(digest, pca.transform(X - padded.mean(axis=0)), axes)
+
+
+def _place(prepared: Prepared, name: str) -> tuple[Floats, Axis]:
+    values, scaler = prepared.column(name), prepared.scaler
+    feature = prepared.features.index(name) if name in prepared.features else None
+    knees = None
+    if scaler.knees is not None:
+        knees = find_knees(values[:, None], prepared.weights) if feature is None else scaler.knees[[feature]]
+    unit = None if feature is None else float(scaler.unit[feature])
+    return log_like(values, knees), Axis(prepared.table.title(name), unit, None if knees is None else float(knees[0]))

@@ -1,0 +1,16 @@
+"""Round values to offer on a slider or along a map."""
+
+import numpy as np
+
+_STEPS_PER_DECADE = 48
+
+
+def significant(value: float, digits: int = 2) -> float:
+    return float(f"{value:.{digits}g}")
+
+
+def round_steps(low: float, high: float) -> list[float]:
+    """Values of two significant digits, about 5 % apart, from `low` to `high`."""
+    first, last = np.log10([low, high]) * _STEPS_PER_DECADE
+    exponents = np.arange(np.floor(first), np.ceil(last) + 1) / _STEPS_PER_DECADE
+    return sorted({significant(10**exponent) for exponent in exponents})

@@ -1,0 +1,52 @@
+"""The axes of a projection, in the data's own units."""
+
+from typing import Any
+
+import numpy as np
+
+from ..analysis.projection import Projection
+from ..arrays import Floats
+from ..wording import abbreviated
+from .style import axis
+
+# Equal axes would squeeze a more lopsided picture into a line.
+_MOST_LOPSIDED = 6
+
+
+def log_like_ticks(positions: Floats, knee: float) -> dict[str, Any]:
+    """Round amounts to mark on an axis whose `positions` are `asinh(amount / knee)`."""
+    low, high = np.nanmin(positions), np.nanmax(positions)
+    powers = 10.0 ** np.arange(np.floor(np.log10(knee)), np.log10(knee * np.cosh(max(-low, high))) + 1)
+    amounts = np.outer(powers, [1] if high - low > 5 else [1, 2, 5]).ravel()
+    amounts = amounts[np.arcsinh(amounts / knee) > (high - low) / 16]
+    amounts = np.concatenate([-amounts[::-1], [0], amounts])
+    return {"tickvals": np.arcsinh(amounts / knee).tolist(), "ticktext": [abbreviated(amount) for amount in amounts]}
+
+
+def projection_layout(projection: Projection) -> dict[str, Any]:
+    """Layout for a scatterplot. Ranges follow the points alone, so overlays never move the picture."""
+    axes, spans = {}, []
+    for name, about, positions in zip(("xaxis", "yaxis", "zaxis"), projection.axes, projection.points.T, strict=False):
+        positions = np.zeros(1) if np.isnan(positions).all() else positions
+        low, high = float(np.nanmin(positions)), float(np.nanmax(positions))
+        margin = (high - low) * 0.05 or 1
+        ticks = {} if about.knee is None else log_like_ticks(positions, about.knee)
+        axes[name] = axis(about.title, range=[low - margin, high + margin], **ticks)
+        spans.append((high - low + 2 * margin) / (about.unit or np.nan))
+    equal = np.max(spans) / np.min(spans) <= _MOST_LOPSIDED
+    if len(axes) == 3:
+        flat_only = ("automargin", "ticklabelstandoff")
+        scene: dict[str, Any] = {
+            name: {**{k: v for k, v in one.items() if k not in flat_only}, "title": {"text": one["title"]["text"]}}
+            for name, one in axes.items()
+        }
+        ratio = np.divide(spans, max(spans)) if equal else np.ones(3)
+        scene |= {"aspectratio": dict(zip("xyz", ratio.tolist(), strict=True)), "aspectmode": "manual"}
+        return {
+            "scene": {**scene, "camera": {"eye": {"x": 1.15, "y": 1.15, "z": 0.8}}},
+            "uirevision": projection.digest,
+        }
+    if equal:
+        x_unit, y_unit = (about.unit or 1 for about in projection.axes)
+        axes["yaxis"] |= {"scaleanchor": "x", "scaleratio": x_unit / y_unit}
+    return {**axes, "uirevision": projection.digest}

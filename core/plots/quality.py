@@ -1,0 +1,95 @@
+"""Figures that judge a clustering: its sizes, its silhouettes, and the distance curve behind a radius."""
+
+import numpy as np
+
+from ..analysis.silhouette import Silhouettes
+from ..arrays import Floats
+from ..wording import percent
+from .style import INK, PALETTE, Coloring, Figure, Trace, axis, make_figure, plain
+
+MOST_CLUSTERS = 25
+_OUTLINE_POINTS = 150
+
+
+def sizes_chart(coloring: Coloring, weights: Floats | None = None) -> Figure:
+    """Each cluster's share of the rows, or of the weight."""
+    counts = np.bincount(coloring.labels + 1, minlength=len(coloring.slots) + 1)
+    shares = np.bincount(coloring.labels + 1, weights, len(counts))
+    shares = shares / shares.sum()
+    bars = [
+        (plain(coloring.name(label)), coloring.color(label), slice(label + 1, label + 2))
+        for label in range(min(len(counts) - 1, MOST_CLUSTERS))
+    ]
+    if len(counts) - 1 > MOST_CLUSTERS:
+        bars.append((f"{len(counts) - 1 - MOST_CLUSTERS:,} more", INK, slice(MOST_CLUSTERS + 1, None)))
+    if counts[0]:
+        bars.append((plain(coloring.name(-1)), coloring.color(-1), slice(0, 1)))
+    trace = {
+        "type": "bar",
+        "orientation": "h",
+        "x": [float(shares[part].sum()) for *_, part in bars],
+        "marker": {"color": [color for _, color, _ in bars]},
+        "text": [f"{counts[part].sum():,} ({percent(shares[part].sum())})" for *_, part in bars],
+        "textposition": "auto",
+        "hoverinfo": "text",
+    }
+    names: Trace = {"tickvals": list(range(len(bars))), "ticktext": [name for name, *_ in bars]}
+    return make_figure(
+        [trace],
+        xaxis=axis("Share of the rows" if weights is None else "Weighted share", tickformat=".0%", fixedrange=True),
+        yaxis=axis(range=[max(len(bars), 5) - 0.5, -0.5], showgrid=False, fixedrange=True, **names),
+    )
+
+
+def silhouette_plot(scores: Silhouettes, coloring: Coloring) -> Figure:
+    """Every scored row's silhouette, sorted within its cluster."""
+    labels = coloring.labels[scores.rows]
+    present = np.unique(labels)
+    shown = [*present[present >= 0][:MOST_CLUSTERS], *present[present < 0]]
+    traces: list[Trace] = []
+    start, gap = 0.0, len(labels) * 0.012
+    for label in shown:
+        values = np.sort(scores.values[labels == label])[::-1]
+        steps = np.linspace(0, len(values), min(len(values), _OUTLINE_POINTS) + 1)
+        outline = values[np.minimum(steps.astype(int), len(values) - 1)]
+        traces.append(
+            {
+                "type": "scatter",
+                "mode": "none",
+                "x": np.concatenate([[0], outline, [0]]),
+                "y": start + np.concatenate([[0], steps, steps[-1:]]),
+                "fill": "toself",
+                "fillcolor": coloring.color(label),
+                "text": f"{plain(coloring.name(label))}: mean {values.mean():.2f}",
+                "hoverinfo": "text",
+            }
+        )
+        start += len(values) + gap
+    scope = f", on a sample of {len(labels):,} rows" if scores.sampled else ""
+    mean = {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "x0": scores.mean, "x1": scores.mean}
+    return make_figure(
+        traces,
+        xaxis=axis(f"Silhouette (mean {scores.mean:.2f}{scope})", range=[min(scores.values.min(), 0) - 0.05, 1]),
+        yaxis=axis(autorange="reversed", visible=False),
+        shapes=[{**mean, "line": {"color": INK, "dash": "dash", "width": 1.5}}],
+    )
+
+
+def distance_curve(distances: Floats, radius: float) -> Figure:
+    """Rows sorted by the distance to their k-th neighbour. A good radius lies at the bend."""
+    trace = {
+        "type": "scatter",
+        "mode": "lines",
+        "x": np.linspace(0, 1, len(distances)),
+        "y": distances,
+        "line": {"color": PALETTE[0], "width": 3},
+        "hovertemplate": "%{x:.0%} of the rows are core points at eps %{y:.3g}<extra></extra>",
+    }
+    level = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": radius, "y1": radius}
+    label = {"text": "eps", "textposition": "start", "yanchor": "bottom"}
+    return make_figure(
+        [trace],
+        xaxis=axis("Rows, densest first", tickformat=".0%", fixedrange=True),
+        yaxis=axis("Distance to the k-th neighbour", rangemode="tozero", fixedrange=True),
+        shapes=[{**level, "label": label, "line": {"color": INK, "dash": "dash", "width": 2}}],
+    )

@@ -1,0 +1,90 @@
+"""A whole clustering, written down. The dashboard, the command line and exported scripts all run it through `run`."""
+
+import json
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+
+from .algorithms.entry import Value
+from .clustering import Clustering, cluster
+from .data.files import ReadOptions, read_table
+from .data.prepare import Preparation, Prepared, prepare
+from .data.samples import load_sample
+from .data.table import Table
+from .errors import InputError
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Source:
+    """A sample by its key, or a file by its name."""
+
+    sample: str | None = None
+    size: int | None = None
+    noise: float = 1.0
+    seed: int = 0
+    file: str | None = None
+    reading: ReadOptions = field(default_factory=ReadOptions)
+
+    def load(self) -> Table:
+        if self.sample is not None:
+            return load_sample(self.sample, self.size, self.noise, self.seed)
+        if self.file is None:
+            raise InputError("The recipe names neither a sample nor a file.")
+        return read_table(Path(self.file), Path(self.file).name, self.reading)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """Parameters that `settings` leaves out are suggested from the data."""
+
+    # A misspelt key, at any depth, would otherwise fall back to a default in silence.
+    __pydantic_config__ = {"extra": "forbid", "allow_inf_nan": False}  # noqa: RUF012
+
+    source: Source
+    preparation: Preparation
+    algorithm: str
+    settings: dict[str, Value] = field(default_factory=dict)
+
+    def to_json(self) -> str:
+        return json.dumps({"version": FORMAT_VERSION, **asdict(self)}, indent=2, ensure_ascii=False)
+
+    @staticmethod
+    def from_json(text: str | bytes) -> "Recipe":
+        from pydantic import TypeAdapter, ValidationError  # Slow to import, and rarely needed.
+
+        try:
+            fields = json.loads(text)
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"The recipe is not valid JSON: {error}.") from None
+        version = fields.pop("version", None) if isinstance(fields, dict) else None
+        if version is None:
+            raise InputError("This is not a Clusterscape recipe: it has no version.")
+        if version != FORMAT_VERSION:
+            raise InputError(f"The recipe has version {version!r}; this Clusterscape reads version {FORMAT_VERSION}.")
+        try:
+            return TypeAdapter(Recipe).validate_python(fields)
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise InputError(f"The recipe's {'.'.join(map(str, first['loc']))} is wrong: {first['msg']}.") from None
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """`recipe` has every setting filled in, so that running it again gives these labels."""
+
+    recipe: Recipe
+    prepared: Prepared
+    clustering: Clustering
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """Everything that was left out, filled in or ignored."""
+        return (*self.prepared.table.notes, *self.prepared.notes, *self.clustering.notes)
+
+
+def run(recipe: Recipe, table: Table | None = None) -> Result:
+    """Cluster `table`, or else the recipe's own source."""
+    prepared = prepare(table or recipe.source.load(), recipe.preparation)
+    clustering = cluster(prepared, recipe.algorithm, recipe.settings)
+    return Result(replace(recipe, settings=dict(clustering.settings)), prepared, clustering)

@@ -1,0 +1,47 @@
+"""Progress for slow work, and messages for bad input."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import streamlit as st
+
+from core.errors import InputError
+from core.progress import COMPILING, listening
+
+from .text import as_label, problem
+
+_QUIET_SECONDS = 0.4
+_SECONDS_BETWEEN_UPDATES = 0.1
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """Bad input ends the block with its message, and the page goes on."""
+    try:
+        yield
+    except InputError as error:
+        problem(str(error))
+
+
+@contextmanager
+def working() -> Iterator[None]:
+    """Shows what `core` reports once a run is slow, and abandons the work when the user has moved on."""
+    corner, page = st.container(key="working"), st.container(key="page")
+    bar = corner.empty()
+    due, fraction_done, activity = time.monotonic() + _QUIET_SECONDS, 0.0, ""
+
+    def listen(fraction: float | None, text: str) -> None:
+        nonlocal due, fraction_done, activity
+        # A step that cannot say how far it is does not hide the count of the loop that runs it.
+        if fraction is not None or (text and not fraction_done) or text == COMPILING:
+            fraction_done, activity = fraction_done if fraction is None else fraction, text or activity
+        if time.monotonic() >= due or text == COMPILING:
+            # Streamlit stops an outdated run when it next draws.
+            bar.progress(min(max(fraction_done, 0.0), 1.0), as_label(activity or "Working"))
+            due = time.monotonic() + _SECONDS_BETWEEN_UPDATES
+
+    # The spinner appears by itself, so it also covers libraries that report nothing.
+    with corner.spinner("Working", show_time=True), page, listening(listen):
+        yield
+    bar.empty()

@@ -1,0 +1,64 @@
+"""The views of one clustering that stand beside its scatterplot."""
+
+import streamlit as st
+
+from core.analysis.metrics import score
+from core.clustering import Clustering
+from core.data.prepare import Prepared
+from core.grids import significant
+from core.plots.dendrogram import dendrogram_of
+from core.plots.quality import distance_curve, silhouette_plot, sizes_chart
+from core.plots.style import Coloring
+
+from . import settings
+from .parameters import put_settings
+from .plot import plot
+from .text import note
+
+
+def show_panes(prepared: Prepared, clustering: Clustering, coloring: Coloring, prefix: str, height: int) -> None:
+    """One view at a time. Clicks move the sliders that are keyed by `prefix`."""
+    algorithm = clustering.algorithm
+    offered = {
+        "tree": "Dendrogram" if algorithm.tree_height else "",
+        "curve": "k-distance" if algorithm.curve else "",
+        "sizes": "Sizes",
+        "silhouette": "Silhouettes",
+    }
+    names = {key: name for key, name in offered.items() if name}
+    pane = settings.choice("View", "pane", names, next(iter(names)), "", style="buttons", label_visibility="collapsed")
+    with st.container(key="pane"):
+        if pane == "tree":
+            _dendrogram(clustering, coloring, prefix, height)
+        elif pane == "curve":
+            _curve(prepared, clustering, prefix, height)
+        elif pane == "sizes":
+            plot(sizes_chart(coloring, prepared.weights), "sizes", "Cluster sizes", height)
+        elif silhouettes := score(prepared, clustering).silhouettes:
+            plot(silhouette_plot(silhouettes, coloring), "silhouettes", "Silhouettes", height)
+        else:
+            note("Silhouettes need at least two clusters, and far fewer clusters than rows.")
+
+
+def _dendrogram(clustering: Clustering, coloring: Coloring, prefix: str, height: int) -> None:
+    cut = clustering.algorithm.cut
+
+    def move_cut(_: float, level: float) -> None:
+        assert cut
+        put_settings(prefix, clustering.algorithm, {cut.parameter: cut.value_at(clustering.model, level)})
+
+    name = "Dendrogram: click to move the cut" if cut else "Dendrogram"
+    plot(dendrogram_of(clustering, coloring), "dendrogram", name, height, on_click=move_cut if cut else None)
+
+
+def _curve(prepared: Prepared, clustering: Clustering, prefix: str, height: int) -> None:
+    algorithm = clustering.algorithm
+    assert algorithm.curve
+    radius = algorithm.parameters[0].name
+
+    def move_radius(_: float, distance: float) -> None:
+        if distance > 0:
+            put_settings(prefix, algorithm, {radius: significant(distance)})
+
+    figure = distance_curve(algorithm.curve(prepared.X, clustering.settings), float(clustering.settings[radius]))
+    plot(figure, "curve", "k-distance curve: click to set eps", height, on_click=move_radius)

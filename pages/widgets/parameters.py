@@ -1,0 +1,77 @@
+"""An algorithm's controls, built from its catalog entry."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import streamlit as st
+
+from core.algorithms.catalog import CATALOG
+from core.algorithms.entry import Algorithm, Parameter, Settings, Value
+from core.clustering import slider_span, suggest
+from core.data.prepare import Prepared
+from core.grids import round_steps
+
+from . import settings
+
+
+def pick_algorithm(key: str, default: str, label: str = "Algorithm", **extra: Any) -> Algorithm:
+    names = {entry.key: f"{entry.name} · {entry.group}" if entry.group else entry.name for entry in CATALOG.values()}
+    help = CATALOG.get(settings.stored(key) or "", CATALOG[default]).summary
+    return CATALOG[settings.choice(label, key, names, default, help, **extra)]
+
+
+def pick_settings(
+    prepared: Prepared, algorithm: Algorithm, prefix: str, *, n_clusters: int | None = None, hidden: Sequence[str] = ()
+) -> Settings:
+    """Sliders that open on the suggestion, for `n_clusters` if given, and a button that returns to it.
+
+    They are keyed by `prefix`, the algorithm and the parameter. Parameters in `hidden` keep the suggestion.
+    """
+    suggested = suggest(prepared, algorithm.key, n_clusters)
+    chosen = dict(suggested)
+
+    def draw(rare: bool) -> None:
+        for parameter in algorithm.parameters:
+            if parameter.rare == rare and parameter.name not in hidden:
+                key = setting_key(prefix, algorithm, parameter.name)
+                chosen[parameter.name] = _control(prepared, algorithm, parameter, key, suggested[parameter.name])
+
+    draw(rare=False)
+    if any(parameter.rare for parameter in algorithm.parameters):
+        with st.expander("More settings", type="compact", key=f"{prefix}{algorithm.key}:more"):
+            draw(rare=True)
+    st.button(
+        "Back to suggested" if chosen != suggested else "At the suggested settings",
+        key=f"{prefix}suggested",
+        icon=":material/auto_awesome:",
+        help="Suggestions come from the data alone, never from the true classes.",
+        disabled=chosen == suggested,
+        on_click=settings.forget,
+        args=(setting_key(prefix, algorithm, ""),),
+        width="stretch",
+    )
+    return chosen
+
+
+def setting_key(prefix: str, algorithm: Algorithm, parameter: str) -> str:
+    return f"{prefix}{algorithm.key}.{parameter}"
+
+
+def put_settings(prefix: str, algorithm: Algorithm, values: Settings) -> None:
+    """Moves the sliders."""
+    for name, value in values.items():
+        settings.put(setting_key(prefix, algorithm, name), value)
+
+
+def _control(prepared: Prepared, algorithm: Algorithm, parameter: Parameter, key: str, default: Value) -> Value:
+    label, help = parameter.label, parameter.help
+    if parameter.kind == "switch":
+        return settings.switch(label, key, bool(default), help)
+    if parameter.kind == "choice":
+        return settings.choice(label, key, {name: name.capitalize() for name in parameter.choices}, str(default), help)
+    low, high = slider_span(prepared, algorithm.key, parameter)
+    if parameter.kind == "distance":
+        return settings.stepped_slider(label, key, round_steps(low, high), float(default), help)
+    if parameter.kind == "whole":
+        return settings.slider(label, key, (int(low), int(high)), 1, int(default), help)
+    return settings.slider(label, key, (float(low), float(high)), parameter.step, float(default), help)

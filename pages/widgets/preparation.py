@@ -1,0 +1,112 @@
+"""Chooses a table's columns, rows and scaling."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import astuple, fields
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from core.data.filters import TESTS, Filter
+from core.data.prepare import Preparation
+from core.data.roles import INSPECTED_COLUMNS, number_columns
+from core.data.table import Table
+
+from . import settings
+
+_SCALINGS = {"zscore": "Z-score", "minmax": "Min-max", "none": "None"}
+_TRANSFORMS = {"none": "None", "log": "Log-like"}
+_MISSING = {"drop": "Leave the row out", "median": "Fill with the median"}
+_PER_ID = {"first": "The first row", "mean": "The mean of its rows"}
+_MOST_LISTED_VALUES = 200
+
+
+def pick_preparation(table: Table, defaults: Preparation, prefix: str, resets: settings.Prefixes) -> Preparation:
+    """Draws two folded groups of controls, keyed by `prefix` and the fields of Preparation."""
+    every = {name: table.title(name) for name in table.columns}
+    numbers = {name: every[name] for name in (*number_columns(table), *table.columns[INSPECTED_COLUMNS:])}
+
+    def pick(label: str, field: str, options: Mapping[str, str], help: str) -> Any:
+        default = getattr(defaults, field) or ""
+        return settings.choice(label, prefix + field, options, default, help, resets=resets) or None
+
+    def column(label: str, field: str, options: Mapping[str, str], help: str, resets: settings.Prefixes) -> Any:
+        default = getattr(defaults, field) or ""
+        return settings.choice(label, prefix + field, {"": "None", **options}, default, help, resets=resets) or None
+
+    columns_box = st.expander("Columns and scaling", type="compact")
+    with st.expander("Rows and weights", type="compact"):
+        filters = _pick_filters(table, every, defaults.filters, prefix + "filters", resets)
+        id_column = column("One point per", "id_column", every, "Rows with the same id are clustered as one.", resets)
+        per_id: Any = pick("Made from", "per_id", _PER_ID, "What stands for an id's rows.") if id_column else "first"
+        weights = column("Weights", "weights", numbers, "How many cases each row stands for, as in a survey.", resets)
+        missing = pick("Blank cells", "missing", _MISSING, "What becomes of a row with a blank or infinite value.")
+    with columns_box:
+        features_box = st.container()
+        reference = column("True classes", "reference", every, "Known groups, used only to score the result.", ())
+        scaling = pick("Scaling", "scaling", _SCALINGS, "Gives every column the same say in distances.")
+        transform = pick("Transform", "transform", _TRANSFORMS, "Log-like tames skewed money, zeros and debts too.")
+    with features_box:
+        usual = [name for name in defaults.features if name not in (reference, weights, id_column)]
+        help = "The columns that distances are measured on."
+        features = settings.several("Cluster on", prefix + "features", numbers, usual, help, resets=resets)
+    return Preparation(features, reference, weights, filters, id_column, per_id, missing, transform, scaling)
+
+
+def put_preparation(preparation: Preparation, prefix: str) -> None:
+    for field in fields(preparation):
+        value = getattr(preparation, field.name)
+        settings.put(prefix + field.name, list(map(_encode, value)) if field.name == "filters" else value or "")
+
+
+def _encode(condition: Filter) -> str:
+    return json.dumps(astuple(condition), ensure_ascii=False, separators=(",", ":"))
+
+
+def _decode(text: str, table: Table) -> Filter | None:
+    try:
+        column, test, value = json.loads(text)
+        usable = column in table.columns and test in TESTS
+        return Filter(column, test, value if isinstance(value, str) else float(value)) if usable else None
+    except (ValueError, TypeError, OverflowError, RecursionError):
+        return None
+
+
+def _pick_filters(
+    table: Table, titles: Mapping[str, str], defaults: tuple[Filter, ...], key: str, resets: settings.Prefixes
+) -> tuple[Filter, ...]:
+    texts = settings.stored_list(key)
+    filters = defaults if texts is None else tuple(filter(None, (_decode(text, table) for text in texts)))
+    shown = {_encode(f): f"{titles[f.column]} {f.test} {table.describe(f.column, f.value)}" for f in filters}
+    if filters:
+        settings.several("Keep rows where", key, shown, list(shown), "Every condition must hold.", resets=resets)
+
+    def add(column: str, widget: str) -> None:
+        value = st.session_state[f"{widget}:value"]
+        if value is not None and value != "":
+            settings.forget(*resets)
+            settings.put(key, [*shown, _encode(Filter(column, st.session_state[f"{widget}:test"], value))])
+            st.session_state[f"{key}:column"] = None
+
+    help = "Keeps only the rows that meet a condition."
+    column = st.selectbox("Filter on", list(titles), None, titles.__getitem__, key=f"{key}:column", help=help)
+    if column is not None:
+        widget = f"{key}:{table.columns.index(column)}"
+        with st.form(widget, border=False):
+            st.selectbox("Test", list(TESTS), key=f"{widget}:test")
+            _ask_value(table, column, f"{widget}:value")
+            st.form_submit_button("Add the filter", on_click=add, args=(column, widget))
+    return filters
+
+
+def _ask_value(table: Table, column: str, key: str) -> None:
+    cells = table.select([column])[column]
+    if column in table.value_labels:
+        st.selectbox("Value", list(table.value_labels[column]), format_func=partial(table.describe, column), key=key)
+    elif pd.api.types.is_numeric_dtype(cells):
+        st.number_input("Value", value=0.0, format="%g", key=key)
+    else:
+        common = cells.value_counts().index[:_MOST_LISTED_VALUES]
+        st.selectbox("Value", sorted(map(str, common)), accept_new_options=True, key=key)

@@ -1,0 +1,33 @@
+"""Shows rows of the user's table beside their clusters."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+import streamlit as st
+
+from core.arrays import Ints
+from core.data.prepare import Prepared
+from core.data.roles import INSPECTED_COLUMNS
+from core.plots.style import Coloring
+
+from .text import note
+
+MOST_ROWS = 2_000
+
+
+def show_rows(prepared: Prepared, points: Ints, colorings: Mapping[str, Coloring]) -> None:
+    """The chosen points, with a column for each named clustering."""
+    table, shown = prepared.table, points[:MOST_ROWS]
+    others = [name for name in table.columns[:INSPECTED_COLUMNS] if name not in prepared.features]
+    frame = table.select(others).iloc[prepared.rows[shown]].reset_index(drop=True)
+    for name in set(others) & set(table.value_labels):
+        frame[name] = [table.describe(name, value) for value in frame[name]]
+    frame = pd.concat([pd.DataFrame(prepared.values[shown], columns=list(prepared.features)), frame], axis=1)
+    clusters = [[coloring.name(label) for label in coloring.labels[shown].tolist()] for coloring in colorings.values()]
+    titles = [*colorings, *map(table.title, frame.columns)]
+    # Titles may repeat, so the columns go by position.
+    cells = pd.DataFrame(dict(enumerate([*clusters, *(frame[name] for name in frame)]))).rename(columns=str)
+    cells.index = pd.Index(prepared.rows[shown] + 1, name="Row")
+    st.dataframe(cells, column_config={str(place): title for place, title in enumerate(titles)}, height=320)
+    if len(shown) < len(points):
+        note(f"The first {len(shown):,} of {len(points):,}.")

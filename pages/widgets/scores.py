@@ -1,0 +1,53 @@
+"""The table of metrics, with a row for each clustering."""
+
+import math
+from collections.abc import Mapping
+from html import escape
+
+import streamlit as st
+
+from core.analysis.metrics import METRICS, OUTLIER_RULE, score
+from core.clustering import Clustering
+from core.data.prepare import Prepared
+from core.wording import duration, percent, rounded
+
+from .text import note
+
+_COUNTS = {
+    "Clusters": "How many clusters were found.",
+    "Outliers": "The share of rows that are in no cluster.",
+    "Time": "How long the fit and the cut took.",
+}
+
+
+def show_scores(prepared: Prepared, clusterings: Mapping[str, Clustering]) -> None:
+    """With several clusterings, the best value of each metric is marked."""
+    scores = [score(prepared, clustering) for clustering in clusterings.values()]
+    sampled = any(one.silhouettes and one.silhouettes.sampled for one in scores)
+    header = "<th></th>" + "".join(f'<th title="{help}">{name}</th>' for name, help in _COUNTS.items())
+    rows = [
+        f'<th scope="row">{escape(name)}</th><td>{one.n_clusters:,}</td><td>{percent(one.outlier_share)}</td>'
+        f"<td>{duration(one.seconds)}</td>"
+        for name, one in clusterings.items()
+    ]
+    for key in scores[0].values:
+        metric = METRICS[key]
+        name = metric.name + (" (sampled)" if sampled and key == "silhouette" else "")
+        help = escape(f"{metric.help} {metric.better.capitalize()} is better.")
+        header += f'<th title="{help}">{name} {"↑" if metric.better == "higher" else "↓"}</th>'
+        values = [one.values[key] for one in scores]
+        best = (max if metric.better == "higher" else min)(filter(math.isfinite, values), default=math.nan)
+        texts = [_format(value) for value in values]
+        for row, text in enumerate(texts):
+            marked = len(set(texts)) > 1 and text == _format(best)
+            rows[row] += f'<td class="best" title="Best">{text}</td>' if marked else f"<td>{text}</td>"
+    body = "".join(f"<tr>{row}</tr>" for row in rows)
+    st.html(f'<div class="scores"><table><thead><tr>{header}</tr></thead><tbody>{body}</tbody></table></div>')
+
+
+def explain_scores() -> None:
+    note("↑ means that higher is better, and ↓ lower.", OUTLIER_RULE)
+
+
+def _format(value: float) -> str:
+    return f"{value:.2f}".replace("-0.00", "0.00") if abs(value) < 100 else rounded(value)

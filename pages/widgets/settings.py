@@ -1,0 +1,163 @@
+"""Controls whose values live in the URL and outlast a change of page.
+
+Only what the user has changed is stored, as text under the control's key, so a default may follow the data. A stored
+value that no longer fits gives way to the default. Keys are dotted, and `resets` names the prefixes that a change
+makes obsolete.
+"""
+
+import math
+import zlib
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Literal, TypeVar
+from urllib.parse import urlencode
+
+import streamlit as st
+
+Number = TypeVar("Number", int, float)
+Prefixes = tuple[str, ...]
+
+
+def _store() -> dict[str, list[str]]:
+    if "settings" not in st.session_state:
+        st.session_state["settings"] = {key: st.query_params.get_all(key) for key in st.query_params}
+    store: dict[str, list[str]] = st.session_state["settings"]
+    return store
+
+
+def as_query() -> str:
+    return urlencode(_store(), doseq=True)
+
+
+def stored(key: str) -> str | None:
+    return texts[-1] if (texts := _store().get(key)) else None
+
+
+def stored_list(key: str) -> list[str] | None:
+    return None if key not in _store() else [text for text in _store()[key] if text]
+
+
+def stored_number(key: str, default: Number) -> Number:
+    """The stored number, in the type of `default`, or else that default."""
+    try:
+        number = float(stored(key) or "")
+    except ValueError:
+        return default
+    return type(default)(number) if math.isfinite(number) and abs(number) < _largest(default) else default
+
+
+def put(key: str, value: object) -> None:
+    """Moves a control from code, such as a callback."""
+    values = value if isinstance(value, list | tuple) else [value]
+    _store()[key] = [str(item).lower() if isinstance(item, bool) else str(item) for item in values] or [""]
+
+
+def forget(*prefixes: str) -> None:
+    """Returns the controls whose keys start so to their defaults."""
+    for key in [key for key in _store() if key.startswith(prefixes)]:
+        del _store()[key]
+
+
+def choice(
+    label: str,
+    key: str,
+    options: Mapping[str, str],
+    default: str,
+    help: str,
+    *,
+    resets: Prefixes = (),
+    style: Literal["list", "buttons"] = "list",
+    **extra: Any,
+) -> str:
+    """One of the keys of `options`, which maps them to what is shown. Only a list shows users' text as typed."""
+    value = stored(key)
+    value = value if value is not None and value in options else default
+    draw: Any = st.selectbox if style == "list" else st.segmented_control
+    shape = {"options": list(options), "format_func": _distinct(options).get}
+    extra = extra if style == "list" else {"required": True, **extra}
+    _draw(draw, label, key, value, help, resets, options, **shape, **extra)
+    return value
+
+
+def several(
+    label: str,
+    key: str,
+    options: Mapping[str, str],
+    default: Sequence[str],
+    help: str,
+    *,
+    resets: Prefixes = (),
+    style: Literal["list", "buttons"] = "list",
+    **extra: Any,
+) -> tuple[str, ...]:
+    """Any of the keys of `options`, in the order chosen."""
+    values = stored_list(key)
+    values = list(dict.fromkeys(default if values is None or not set(values) <= set(options) else values))
+    draw: Any = st.multiselect if style == "list" else st.pills
+    shape = {"options": list(options), "format_func": _distinct(options).get}
+    extra = extra if style == "list" else {"selection_mode": "multi", **extra}
+    _draw(draw, label, key, values, help, resets, options, **shape, **extra)
+    return tuple(values)
+
+
+def switch(label: str, key: str, default: bool, help: str, *, resets: Prefixes = (), **extra: Any) -> bool:
+    value = {"true": True, "false": False}.get(stored(key) or "", default)
+    _draw(st.toggle, label, key, value, help, resets, None, **extra)
+    return value
+
+
+def slider(
+    label: str,
+    key: str,
+    span: tuple[Number, Number],
+    step: Number,
+    default: Number,
+    help: str,
+    *,
+    resets: Prefixes = (),
+    **extra: Any,
+) -> Number:
+    """A stored value outside `span` widens it, so that a link or a recipe is never changed in silence."""
+    value = stored_number(key, default)
+    low, high = min(span[0], value), max(span[1], value)
+    shape = {"min_value": low, "max_value": max(high, low + step), "step": step}
+    _draw(st.slider, label, key, value, help, resets, shape, **shape, **extra)
+    return value
+
+
+def stepped_slider(
+    label: str, key: str, stops: Sequence[Number], default: Number, help: str, *, resets: Prefixes = (), **extra: Any
+) -> Number:
+    """A slider over uneven `stops`, to which the default and the stored value are added."""
+    value = stored_number(key, default)
+    options = sorted(set(stops) | {default, value})
+    shape = {"options": options, "format_func": "{:,.12g}".format}
+    _draw(st.select_slider, label, key, value, help, resets, options, **shape, **extra)
+    return value
+
+
+def _draw(
+    draw: Callable[..., Any], label: str, key: str, value: Any, help: str, resets: Prefixes, shape: object, **extra: Any
+) -> None:
+    # A control whose options change is a new one to Streamlit, and has to be given its value again.
+    widget = f"{key}:{zlib.crc32(repr(shape).encode(errors='replace')):x}"
+
+    def changed() -> None:
+        forget(*resets)
+        put(key, st.session_state[widget])
+
+    # Setting it on every run would pull a slider back while it is being dragged.
+    if st.session_state.get(widget) != value:
+        st.session_state[widget] = value
+    draw(label, key=widget, help=help or None, on_change=changed, **extra)
+
+
+def _distinct(options: Mapping[str, str]) -> Mapping[str, str]:
+    """Streamlit tells options apart by what it shows."""
+    if len(set(options.values())) == len(options):
+        return options
+    return {key: shown if key in (shown, "") else f"{shown} ({key})" for key, shown in options.items()}
+
+
+def _largest(default: float) -> float:
+    """The browser's controls hold nothing larger."""
+    return 2**31 if isinstance(default, int) else 1e300

@@ -1,0 +1,62 @@
+"""What surrounds every page: start-up, the look, the address bar, progress and errors."""
+
+import gc
+import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib import import_module
+
+import streamlit as st
+from streamlit.navigation.page import Page
+
+from . import settings
+from .browser import WEB_FOLDER, mount, serve_plotly, web_file
+from .feedback import explained, working
+
+_KEPT_MEGABYTES = 400
+_warming = threading.Lock()
+
+
+def page(module: str, title: str, icon: str, default: bool = False) -> Page:
+    """The page drawn by `render()` in pages/`module`.py, which is imported on the first visit."""
+
+    def render() -> None:
+        import_module(f"pages.{module}").render()
+
+    return st.Page(render, title=title, icon=icon, url_path=module, default=default)
+
+
+def show(pages: list[Page]) -> None:
+    st.set_page_config(page_icon=web_file("icon.svg"), layout="wide", initial_sidebar_state=300)
+    current = st.navigation(pages, position="top")
+    st.set_page_config(page_title=f"{current.title} · Clusterscape")
+    st.logo(str(WEB_FOLDER / "logo.svg"), size="large", icon_image=str(WEB_FOLDER / "icon.svg"))
+    st.html(f"<style>{web_file('style.css')}</style>")
+    serve_plotly()
+    with st.container(key="unseen"):
+        mount("address", "address", {"query": settings.as_query(), "page": current.url_path})
+    with working():
+        if _warming.locked():
+            notice = st.info("Starting. The very first start compiles the distance searches, in about 15 seconds.")
+            with _warming:
+                notice.empty()
+            st.rerun()
+        with explained():
+            current.run()
+
+
+@asynccontextmanager
+async def warm_up(_: st.App) -> AsyncIterator[None]:
+    """Works out the first picture while the browser is still opening."""
+    _warming.acquire()
+    threading.Thread(target=_prepare_first_picture, daemon=True).start()
+    yield
+
+
+def _prepare_first_picture() -> None:
+    try:
+        import_module("core.memory").keep_results(_KEPT_MEGABYTES)
+        import_module("pages.explore").rehearse()
+        gc.freeze()  # The libraries' objects last for ever; walking them would stall every collection.
+    finally:
+        _warming.release()

@@ -1,0 +1,135 @@
+// Updates a figure in place. Plots with the same link share one zoom and one lasso, which outlive their figures.
+const links = (window.plotLinks ??= new Map());
+
+function linkOf(plot) {
+  if (!links.has(plot.props.link)) links.set(plot.props.link, { plots: new Set(), view: {} });
+  return links.get(plot.props.link);
+}
+
+function saveButton(format) {
+  return {
+    name: format,
+    title: `Save as ${format.toUpperCase()}`,
+    icon: format === "png" ? Plotly.Icons.camera : Plotly.Icons.disk,
+    click(plot) {
+      const { data, layout } = figureOf(plot, plot.props.figure);
+      // Points drawn by WebGL would be a bitmap inside the SVG.
+      for (const trace of data) if (format === "svg" && trace.type === "scattergl") trace.type = "scatter";
+      const size = { width: plot.clientWidth, height: plot.clientHeight, scale: format === "png" ? 3 : 1 };
+      const figure = { data, layout: { ...layout, paper_bgcolor: "white" } };
+      Plotly.downloadImage(figure, { format, filename: plot.props.name, ...size });
+    },
+  };
+}
+
+function figureOf(plot, json) {
+  const figure = JSON.parse(json);
+  const { layout } = figure;
+  const link = linkOf(plot);
+  if (link.view.revision !== layout.uirevision) link.view = { revision: layout.uirevision };
+  const { ranges, camera, selections, dragmode } = link.view;
+  plot.home = { xaxis: layout.xaxis?.range, yaxis: layout.yaxis?.range };
+  for (const name in ranges) layout[name].range = [...ranges[name]];
+  if (camera && layout.scene) layout.scene.camera = camera;
+  if (dragmode) layout.dragmode = dragmode;
+  layout.selections = structuredClone(selections ?? []);
+  // The link holds the view; Plotly's own memory of it would fight the other plots of the link.
+  delete layout.uirevision;
+  return figure;
+}
+
+async function draw(plot) {
+  if (!plot.isConnected || !plot.clientWidth) return;
+  const { data, layout } = figureOf(plot, inThemeInk(plot.props.figure, plot.props.ink, plot));
+  const color = getComputedStyle(plot).color;
+  Object.assign(layout, { width: plot.clientWidth, height: plot.props.height });
+  layout.modebar = { bgcolor: "rgba(0,0,0,0)", color: "#8B919A", activecolor: color, orientation: "v" };
+  const movable = layout.scene || (plot.props.linked && !layout.xaxis.fixedrange);
+  const tools = !movable ? [] : layout.scene ? ["turntableRotation", "pan3d"] : ["zoom2d", "pan2d", "lasso2d"];
+  const home = { name: "home", title: "Reset zoom and lasso", icon: Plotly.Icons.home, click: resetView };
+  const config = {
+    displaylogo: false,
+    showSendToCloud: false,
+    showTips: false,
+    doubleClick: plot.props.linked ? false : "reset",
+    plotGlPixelRatio: window.devicePixelRatio,
+    staticPlot: plot.props.still,
+    modeBarButtons: [[...tools, ...(movable ? [home] : []), saveButton("png"), saveButton("svg")]],
+  };
+  // Plotly starts afresh when its configuration differs at all, so keep the first one for each kind of figure.
+  plot.configs ??= {};
+  const kept = (plot.configs[[tools, plot.props.still]] ??= config);
+  const first = !plot.on;
+  await Plotly.react(plot, { data, layout, config: kept });
+  if (first) listenToPlotly(plot);
+  plot.dataset.painted = Number(plot.dataset.painted ?? 0) + 1;
+}
+
+function share(plot, change, except) {
+  const link = linkOf(plot);
+  Object.assign(link.view, change);
+  link.plots.forEach((other) => other !== except && draw(other));
+}
+
+function setLasso(plot, selections, except) {
+  const view = linkOf(plot).view;
+  const outlines = selections.map(({ path }) => path.match(/-?[\d.]+(e[-+]?\d+)?/g).map(Number));
+  if (JSON.stringify(outlines) === JSON.stringify(view.outlines ?? [])) return;
+  share(plot, { selections, outlines }, except);
+  plot.trigger("lasso", { revision: view.revision, outlines });
+}
+
+function resetView(plot) {
+  setLasso(plot, []);
+  share(plot, { ranges: undefined, camera: { eye: { x: 1.15, y: 1.15, z: 0.8 } } });
+}
+
+function listenToPlotly(plot) {
+  plot.on("plotly_relayout", (change) => {
+    const changed = Object.keys(change).join();
+    if (!plot.props.linked) return;
+    const { xaxis, yaxis, selections = [] } = plot.layout;
+    if (changed.includes("axis.range")) share(plot, { ranges: { xaxis: xaxis.range, yaxis: yaxis.range } }, plot);
+    if (change["scene.camera"]) share(plot, { camera: change["scene.camera"] }, plot);
+    if (change.dragmode) share(plot, { dragmode: change.dragmode }, plot);
+    if (changed.includes("selections")) setLasso(plot, structuredClone(selections), plot);
+  });
+  plot.on("plotly_doubleclick", () => plot.props.linked && resetView(plot));
+}
+
+// Plotly reports clicks on points only, and a cut or a cell of a map is clicked anywhere.
+function reportClick(plot, event) {
+  if (!plot.props.clickable || event.button || event.target.closest(".modebar, .legend")) return;
+  const box = plot.getBoundingClientRect();
+  const { xaxis, yaxis } = plot._fullLayout;
+  const [x, y] = [event.clientX - box.left - xaxis._offset, event.clientY - box.top - yaxis._offset];
+  if (x < 0 || y < 0 || x > xaxis._length || y > yaxis._length) return;
+  plot.trigger("click", [xaxis.p2c(x), yaxis.p2c(y)]);
+}
+
+export default function ({ data, parentElement, setTriggerValue }) {
+  const plot = parentElement.querySelector(".plot");
+  const changed = plot.props?.figure !== data.figure || plot.props.height !== data.height;
+  if (plot.props) linkOf(plot).plots.delete(plot);
+  Object.assign(plot, { props: data, trigger: setTriggerValue });
+  linkOf(plot).plots.add(plot);
+  Object.assign(plot.style, { height: `${data.height}px` });
+  plot.classList.toggle("clickable", data.clickable);
+  plot.setAttribute("role", "figure");
+  plot.setAttribute("aria-label", data.name);
+  const redraw = () => loadPlotly(data.plotly).then(() => draw(plot));
+  if (!plot.observer) {
+    plot.observer = new ResizeObserver(() => plot.layout?.width !== plot.clientWidth && redraw());
+    plot.observer.observe(plot);
+    plot.addEventListener("pointerdown", (event) => reportClick(plot, event));
+    // style.css gives the text colour a transition, which is how a change of theme shows itself.
+    plot.addEventListener("transitionend", (event) => event.target === plot && redraw());
+  } else if (changed) redraw();
+  return () =>
+    setTimeout(() => {
+      if (plot.isConnected) return;
+      plot.observer.disconnect();
+      linkOf(plot).plots.delete(plot);
+      releasePlot(plot);
+    });
+}
