@@ -9,6 +9,8 @@ def main() -> None:
     show(
         [
             page("explore", "Explore", ":material/scatter_plot:", default=True),
+            page("hesitant", "Hesitant", ":material/linear_scale:"),
+            page("compare", "Compare", ":material/compare:"),
         ]
     )
 

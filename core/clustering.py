@@ -1,6 +1,5 @@
 """Runs any algorithm of the catalog on prepared points. Nothing is refitted for a change that is only a cut."""
 
-import time
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -56,11 +55,10 @@ def cluster(prepared: Prepared, key: str, settings: Settings | None = None) -> C
     """Cluster with the algorithm named `key`. Settings that are not given are suggested from the data."""
     algorithm = find_algorithm(key)
     settings = complete_settings(prepared, key, settings or {})
-    cut = algorithm.cut
-    model, seconds = _fit(prepared, key, {**settings, cut.parameter: cut.placeholder} if cut else settings)
-    started = time.perf_counter()
-    labels = model.cut(settings[cut.parameter]) if cut else model.labels_
-    seconds += time.perf_counter() - started
+    model, seconds = _fit(prepared, key, algorithm.uncut(settings))
+    with stopwatch() as elapsed:
+        labels = algorithm.labels(model, settings)
+    seconds += elapsed()
     ignores_weights = prepared.weights is not None and not algorithm.uses_weights
     notes = (f"{algorithm.name} ignores weights; scaling and profiles still use them.",) if ignores_weights else ()
     return Clustering(f"{prepared.digest}{key}{settings}", algorithm, settings, model, labels, seconds, notes)

@@ -24,6 +24,11 @@ def rounded(value: float) -> str:
     return f"{value:,.0f}" if 100 <= abs(value) < 1e15 else f"{value:.3g}"
 
 
+def scored(value: float) -> str:
+    """A metric, to two decimals."""
+    return f"{value:z.2f}" if abs(value) < 100 else rounded(value)
+
+
 def abbreviated(value: float) -> str:
     """`12.5k`, `3M`."""
     value = float(f"{value:.3g}")

@@ -13,16 +13,16 @@ from core.plots.hover import RowDetails
 from core.plots.scatter import scatter
 from core.plots.style import Coloring
 from core.recipe import Recipe, Result, Source, run
-from core.wording import counted
 
 from .widgets import settings
-from .widgets.colors import class_colors, matched_colors, steady_colors
-from .widgets.data_picker import FIRST_SAMPLE, pick_data
+from .widgets.colors import class_colors, steady_colors
+from .widgets.data_picker import FIRST_SAMPLE, describe_size, pick_data
+from .widgets.downloads import downloads, load_recipe
 from .widgets.feedback import explained
 from .widgets.panes import show_panes
 from .widgets.parameters import pick_algorithm, pick_settings
-from .widgets.plot import lassoed, plot
-from .widgets.rows import show_rows
+from .widgets.plot import plot
+from .widgets.rows import show_lassoed, show_rows
 from .widgets.scores import explain_scores, show_scores
 from .widgets.text import heading, hint, note
 from .widgets.view import pick_projection
@@ -39,6 +39,7 @@ def render() -> None:
         if data:
             algorithm = pick_algorithm("algorithm", FIRST_ALGORITHM)
             chosen = pick_settings(data.prepared, algorithm, "set.")
+        load_recipe("algorithm", "set.")
     if not data:
         heading("Your own file", "Upload or paste a table in the sidebar.")
         return
@@ -48,17 +49,19 @@ def render() -> None:
     colorings = {algorithm.name: steady_colors("explore", prepared.table.digest, result.clustering.labels)}
 
     with st.container(horizontal=True, vertical_alignment="center"):
-        size = f"{counted(len(prepared.X), 'row')}, {counted(len(prepared.features), 'column')}"
-        heading(f"{algorithm.name} on {prepared.table.name}", size)
+        heading(f"{algorithm.name} on {prepared.table.name}", describe_size(prepared))
         help = "Runs K-means on the same rows, with as many clusters."
         beside = algorithm.key != RIVAL and settings.switch("K-means beside it", "beside", False, help)
         with st.popover("Display", icon=":material/tune:"):
             projection, color_by, overlays = pick_projection(prepared), *_pick_display(prepared, result.clustering)
+        downloads(result, colorings[algorithm.name])
     scores_box = st.container()
     if beside:
         with explained():
             rival = clusterings["K-means"] = _rival(prepared, result.clustering)
-            colorings["K-means"] = matched_colors(rival.labels, colorings[algorithm.name])
+            colorings["K-means"] = steady_colors(
+                "rival", prepared.table.digest, rival.labels, colorings[algorithm.name]
+            )
 
     left, right = st.columns(2 if beside else [11, 9], gap="medium")
     for place, (name, clustering) in enumerate(clusterings.items()):
@@ -71,8 +74,9 @@ def render() -> None:
         show_panes(prepared, result.clustering, colorings[algorithm.name], "set.", _HEIGHT - 56)
     with scores_box:
         show_scores(prepared, clusterings)
-    hint(advise(result.clustering))
-    note(*result.notes)
+    with st.container():
+        hint(advise(result.clustering))
+        note(*result.notes)
     _details(result, colorings, projection)
 
 
@@ -124,9 +128,7 @@ def _scatter(
 
 def _details(result: Result, colorings: dict[str, Coloring], projection: Projection) -> None:
     prepared = result.prepared
-    if (points := lassoed("explore", projection)) is not None:
-        heading(f"{counted(len(points), 'row')} in the lasso", "Double-click the plot to let them go.", level=2)
-        show_rows(prepared, points, colorings)
+    show_lassoed(prepared, "explore", projection, colorings)
     about, rows = st.tabs(["About", "Rows"], key="details", on_change="rerun")
     with about:
         sample = result.recipe.source.sample

@@ -101,7 +101,8 @@ class Algorithm:
     `estimator` is `module:Class` within this package, imported on first use. `suggest` gives the parameters that have
     no default. `tree_height` names the heights of the estimator's `tree_`, if it has one. `grades` gives each row's
     degree of membership. `advice` maps a poor result to the change that helps. `curve` is a sorted distance per row
-    that guides the choice of the first parameter.
+    that guides the choice of the first parameter. In `map_axes` a cut comes last. Past `quick_rows` the algorithm runs
+    only when asked for by name.
     """
 
     key: str
@@ -120,10 +121,20 @@ class Algorithm:
     map_axes: tuple[str, ...] = ("n_clusters",)
     uses_weights: bool = False
     max_rows: int | None = None
+    quick_rows: int | None = None
 
     def build(self, settings: Settings) -> Any:
         module, name = self.estimator.split(":")
         return getattr(import_module(f".{module}", __package__), name)(**settings)
+
+    def uncut(self, settings: Settings) -> Settings:
+        """The settings of a fit that serves every cut."""
+        return {**settings, self.cut.parameter: self.cut.placeholder} if self.cut else settings
+
+    def labels(self, model: Any, settings: Settings) -> Ints:
+        """The labels at `settings`, from a model fitted with `uncut(settings)`."""
+        labels: Ints = model.cut(settings[self.cut.parameter]) if self.cut else model.labels_
+        return labels
 
     def parameter(self, name: str) -> Parameter:
         for parameter in self.parameters:

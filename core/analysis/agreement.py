@@ -24,6 +24,10 @@ class Crossing:
     def second_sizes(self) -> Floats:
         return sums_by(self.second + 1, self.counts)
 
+    def jaccard(self) -> Floats:
+        """For each cell, its rows over those of its two groups together."""
+        return self.counts / (self.first_sizes[self.first + 1] + self.second_sizes[self.second + 1] - self.counts)
+
     def _pairs(self) -> tuple[float, float, float, float]:
         """Pairs of rows that are together in both labellings, in the first, in the second; and all pairs."""
         sizes = (self.counts, self.first_sizes, self.second_sizes, self.counts.sum(keepdims=True))
@@ -66,6 +70,7 @@ def cross(first: Ints, second: Ints, weights: Floats | None = None) -> Crossing:
     else:
         used, cell_of_row = np.unique(cells, return_inverse=True)
         counts = sums_by(cell_of_row, weights)
+        used, counts = used[counts > 0], counts[counts > 0]
     return Crossing(used // width - 1, used % width - 1, counts)
 
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..arrays import Ints
-from ..labels import count_clusters
+from ..arrays import Bools, Ints
+from ..labels import OUTLIER, count_clusters
 from .agreement import cross
 
 
@@ -13,8 +13,7 @@ def match_clusters(labels: Ints, earlier: Ints) -> Ints:
     The pairs with the greatest Jaccard overlap go first, so a cluster that did not change always finds itself.
     """
     table = cross(labels, earlier)
-    union = table.first_sizes[table.first + 1] + table.second_sizes[table.second + 1] - table.counts
-    order = np.argsort(-table.counts / union, kind="stable")
+    order = np.argsort(-table.jaccard(), kind="stable")
     matches = [-1] * count_clusters(labels)
     taken = {-1}
     for new, old in zip(table.first[order].tolist(), table.second[order].tolist(), strict=True):
@@ -24,9 +23,27 @@ def match_clusters(labels: Ints, earlier: Ints) -> Ints:
     return np.array(matches, np.int64)
 
 
-def inherit_slots(labels: Ints, earlier: Ints, earlier_slots: Ints) -> Ints:
-    """A colour slot for each cluster: that of the cluster it continues, or else the lowest free one."""
-    slots: Ints = np.append(earlier_slots, -1)[match_clusters(labels, earlier)]
+def inherit_slots(labels: Ints, sources: list[tuple[Ints, Ints]], n_best: int) -> Ints:
+    """A colour slot for each cluster, from the first of the `(labels, slots)` sources in which it has a match.
+
+    Other clusters take the lowest free slots. So does a changed cluster whose slot is needlessly beyond the `n_best`.
+    """
+    sizes = np.bincount(labels + 1)[1:]
+    slots = np.full(len(sizes), -1)
+    for earlier, earlier_slots in sources:
+        matches = match_clusters(labels, earlier)
+        offered = np.append(earlier_slots, -1)[matches]
+        changed = np.bincount(earlier + 1)[matches + 1] != sizes
+        accepted = (slots < 0) & ~np.isin(offered, slots) & ~(changed & (offered >= max(n_best, len(slots))))
+        slots[accepted] = offered[accepted]
     fresh = slots < 0
     slots[fresh] = np.setdiff1d(np.arange(len(slots)), slots)[: fresh.sum()]
     return slots
+
+
+def disagreeing(labels: Ints, other: Ints) -> Bools:
+    """The rows that two clusterings place differently, once their clusters are paired off."""
+    matches = match_clusters(other, labels)
+    translated = np.append(np.where(matches < 0, OUTLIER - 1, matches), OUTLIER)
+    differs: Bools = translated[other] != labels
+    return differs

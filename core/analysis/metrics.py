@@ -32,16 +32,17 @@ class Metric:
     name: str
     better: Literal["higher", "lower"]
     help: str
+    needs_classes: bool = False
 
 
 METRICS = {
     "silhouette": Metric("Silhouette", "higher", "How much nearer rows are to their own cluster than to the next."),
     "davies_bouldin": Metric("Davies-Bouldin", "lower", "The spread of clusters over the gaps between them."),
     "calinski_harabasz": Metric("Calinski-Harabasz", "higher", "The variance between clusters over that within."),
-    "acc": Metric("ACC", "higher", "Purity: the share of rows in their cluster's commonest class."),
-    "nmi": Metric("NMI", "higher", "The information that clusters and classes share, from 0 to 1."),
-    "ri": Metric("RI", "higher", "The share of pairs of rows on which clusters and classes agree."),
-    "ari": Metric("ARI", "higher", "The Rand index corrected for chance: 0 is guessing and 1 is perfect."),
+    "acc": Metric("ACC", "higher", "Purity: the share of rows in their cluster's commonest class.", True),
+    "nmi": Metric("NMI", "higher", "The information that clusters and classes share, from 0 to 1.", True),
+    "ri": Metric("RI", "higher", "The share of pairs of rows on which clusters and classes agree.", True),
+    "ari": Metric("ARI", "higher", "The Rand index corrected for chance: 0 is guessing and 1 is perfect.", True),
 }
 
 
@@ -51,6 +52,10 @@ class Scores:
 
     values: Mapping[str, float]
     silhouettes: Silhouettes | None
+
+
+def metrics_for(prepared: Prepared) -> dict[str, Metric]:
+    return {key: metric for key, metric in METRICS.items() if prepared.classes is not None or not metric.needs_classes}
 
 
 @remembered

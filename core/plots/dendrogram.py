@@ -106,6 +106,7 @@ def dendrogram(
 
     ceiling = max(float(top.y.max()), cut_height or 0) or 1.0
     lines = _round_lines(tree, top, ceiling)
+    left_edge = -0.5 - n_tips * (0.2 if lines else 0.02)
     if n_merges is not None:
         if cut_height is None:
             heights = np.concatenate([[0], np.maximum.accumulate(tree.linkage[:, 2]), [ceiling * 1.06]])
@@ -116,7 +117,7 @@ def dendrogram(
     title = f"The top {n_tips} branches" if hidden else "" if labelled else counted(n_tips, "leaf", "leaves")
     return make_figure(
         traces,
-        xaxis=axis(title, showgrid=False, range=[-0.5 - n_tips * 0.02, n_tips * 1.02 - 0.5], fixedrange=True, **ticks),
+        xaxis=axis(title, showgrid=False, range=[left_edge, n_tips * 1.02 - 0.5], fixedrange=True, **ticks),
         yaxis=axis(height_title, range=[-0.04 * ceiling, 1.1 * ceiling], fixedrange=True),
         shapes=lines,
     )
@@ -178,7 +179,7 @@ def _round_lines(tree: Tree, top: Top, ceiling: float) -> list[Trace]:
         merge = n_merges - 1 - (tree.n_leaves - top.n_tips)
         if merge >= 0 and n_merges < len(tree.linkage):
             height = float(top.y[top.n_tips + merge])
-            text = f"round {number}: {tree.n_leaves - n_merges} left" if height - previous > ceiling / 20 else ""
+            text = f"round {number}" if height - previous > ceiling / 20 else ""
             lines.append(_level(height, text, "start", {"color": GREY, "width": 1, "dash": "dot"}))
             previous = height
     return lines

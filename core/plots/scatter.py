@@ -18,6 +18,7 @@ SAMPLE_SIZE = 20_000
 # Browsers allow a page few WebGL contexts, and below this SVG is as quick.
 _SVG_POINTS = 500
 _MOST_LEGEND_ENTRIES = 12
+_GRADE_BAR = {"title": {"text": "Grade"}, "thickness": 12, "outlinewidth": 0}
 
 
 def scatter(
@@ -31,11 +32,11 @@ def scatter(
     grades: Floats | None = None,
     highlighted: Bools | None = None,
     most_points: int | None = None,
+    legend: bool = True,
 ) -> Figure:
     """Points in the colours of `coloring`, or shaded by `grades`; those that are not `highlighted` fade.
 
-    `marks` describe `clusters`, if those are not what is coloured. Each trace lists its points in `meta["rows"]`.
-    A thumbnail sets `most_points`.
+    `marks` describe `clusters`, if those are not what is coloured.
     """
     labels = coloring.labels
     size = most_points or (SAMPLE_SIZE if len(labels) > DRAWN_IN_FULL else len(labels))
@@ -49,7 +50,7 @@ def scatter(
         hover = details.for_trace(rows, name, len(drawn)) if details else {"hoverinfo": "name"}
         coordinates = dict(zip("xyz", map(compact, projection.points[rows].T), strict=False))
         marker = {"size": diameter, "opacity": 0.85, **marker}
-        base = {"type": kind, "mode": "markers", "name": name, "marker": marker, "meta": {"rows": rows}}
+        base = {"type": kind, "mode": "markers", "name": name, "marker": marker}
         return {**base, **coordinates, **hover}
 
     traces = []
@@ -60,7 +61,7 @@ def scatter(
     else:
         drawn_in_color = drawn
     if grades is not None:
-        shading = {"colorscale": SEQUENTIAL, "cmin": 0, "cmax": 1, "colorbar": {"title": {"text": "Grade"}}}
+        shading = {"colorscale": SEQUENTIAL, "cmin": 0, "cmax": 1, "colorbar": _GRADE_BAR}
         # In steps, since the browser is slow to colour points one by one.
         steps = np.round(grades[drawn_in_color] * 20) / 20
         traces.append(trace(drawn_in_color, "Grade %{marker.color:.2f}", {"color": steps, **shading}))
@@ -68,13 +69,24 @@ def scatter(
         traces += [trace(*group) for group in _groups(coloring, drawn_in_color, kind, diameter)]
     figure = make_figure(
         [*traces, *overlay_traces(marks, projection, clusters or coloring, weights, kind)],
-        showlegend=grades is None and len(traces) <= _MOST_LEGEND_ENTRIES,
+        showlegend=legend and grades is None and len(traces) <= _MOST_LEGEND_ENTRIES,
         **projection_layout(projection),
     )
     if len(drawn) < len(labels) and not most_points:
         note = f"A sample of {len(drawn):,} of the {len(labels):,} clustered rows"
         corner = {"xref": "paper", "yref": "paper", "x": 1, "y": 0, "xanchor": "right", "yanchor": "bottom"}
         figure["layout"]["annotations"] = [{"text": note, "showarrow": False, "font": {"size": 12}, **corner}]
+    return figure
+
+
+def thumbnail(projection: Projection, coloring: Coloring) -> Figure:
+    """A small flat picture with no axes, light enough for a page to hold dozens."""
+    flat = Projection(projection.digest, projection.points[:, :2], projection.axes[:2])
+    figure = scatter(flat, coloring, most_points=_SVG_POINTS, legend=False)
+    for trace in figure["data"]:
+        trace["type"], trace["marker"]["size"] = "scatter", 4
+    for name in ("xaxis", "yaxis"):
+        figure["layout"][name]["visible"] = False
     return figure
 
 

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 import orjson
 
+from ..analysis.matching import inherit_slots
 from ..arrays import Floats, Ints
 from ..labels import count_clusters
 
@@ -46,6 +47,11 @@ class Coloring:
     def by_size(cls, labels: Ints) -> "Coloring":
         return cls(labels, np.arange(count_clusters(labels)))
 
+    @classmethod
+    def following(cls, labels: Ints, *others: "Coloring | None") -> "Coloring":
+        """Each cluster looks like its match in the first of `others`, colorings of the same rows, that has one."""
+        return cls(labels, inherit_slots(labels, [(one.labels, one.slots) for one in others if one], len(PALETTE)))
+
     def color(self, label: int) -> str:
         return GREY if label < 0 else PALETTE[self.slots[label] % len(PALETTE)]
 
@@ -67,7 +73,7 @@ def plain(text: object) -> str:
 def axis(title: str = "", **options: Any) -> dict[str, Any]:
     """An axis in the house style. `title` is shown as typed."""
     base = {"gridcolor": FAINT, "zeroline": False, "automargin": True, "ticklabelstandoff": 4}
-    return {**base, "title": {"text": plain(title), "standoff": 8}, **options}
+    return {**base, "title": {"text": plain(title), "standoff": 8, "font": {"size": 14}}, **options}
 
 
 def make_figure(traces: list[Trace], **layout: Any) -> Figure:

@@ -2,28 +2,27 @@
 
 import streamlit as st
 
-from core.analysis.matching import inherit_slots
 from core.arrays import Ints
 from core.data.prepare import Prepared
 from core.plots.style import Coloring
 
 
-def steady_colors(key: str, rows_digest: str, labels: Ints) -> Coloring:
-    """Each cluster keeps the colour of the one that it continues from the last repaint of the same rows."""
+def steady_colors(key: str, rows_digest: str, labels: Ints, like: Coloring | None = None) -> Coloring:
+    """Each cluster takes the colour of its match in `like`, or else in the last repaint of the same rows."""
     earlier_digest, earlier = st.session_state.get(f"colors:{key}", (None, None))
     same_rows = earlier_digest == rows_digest and len(earlier.labels) == len(labels)
-    coloring = matched_colors(labels, earlier) if same_rows else Coloring.by_size(labels)
+    coloring = Coloring.following(labels, like, earlier if same_rows else None)
     st.session_state[f"colors:{key}"] = (rows_digest, coloring)
     return coloring
 
 
 def matched_colors(labels: Ints, other: Coloring) -> Coloring:
     """Colours for a second clustering of the same rows, alike where the two agree."""
-    return Coloring(labels, inherit_slots(labels, other.labels, other.slots))
+    return Coloring.following(labels, other)
 
 
 def class_colors(prepared: Prepared, clusters: Coloring) -> Coloring:
     """The true classes, each in the colour of the cluster that it most resembles."""
     assert prepared.classes is not None
-    slots = inherit_slots(prepared.classes, clusters.labels, clusters.slots)
+    slots = Coloring.following(prepared.classes, clusters).slots
     return Coloring(prepared.classes, slots, prepared.class_names, "No class")

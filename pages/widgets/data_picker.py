@@ -9,6 +9,7 @@ from core.data.roles import default_preparation
 from core.data.samples import LARGEST_SIZE, MOST_NOISE, SAMPLES, sample_preparation
 from core.data.table import Table
 from core.recipe import Recipe, Source
+from core.wording import counted
 
 from . import settings
 from .preparation import pick_preparation, put_preparation
@@ -38,6 +39,10 @@ def pick_data() -> Data | None:
         return None
     source, table, defaults = chosen
     return Data(source, prepare(table, pick_preparation(table, defaults, "prep.", resets=("set.", "view."))))
+
+
+def describe_size(prepared: Prepared) -> str:
+    return f"{counted(len(prepared.X), 'row')}, {counted(len(prepared.features), 'column')}"
 
 
 def put_data(recipe: Recipe) -> None:

@@ -3,10 +3,12 @@
 import streamlit as st
 
 from core.analysis.metrics import score
-from core.clustering import Clustering
+from core.analysis.sweep import explain_measure, measures_for, sweep
+from core.clustering import Clustering, suggest
 from core.data.prepare import Prepared
 from core.grids import significant
 from core.plots.dendrogram import dendrogram_of
+from core.plots.parameter_map import parameter_map
 from core.plots.quality import distance_curve, silhouette_plot, sizes_chart
 from core.plots.style import Coloring
 
@@ -24,6 +26,7 @@ def show_panes(prepared: Prepared, clustering: Clustering, coloring: Coloring, p
         "curve": "k-distance" if algorithm.curve else "",
         "sizes": "Sizes",
         "silhouette": "Silhouettes",
+        "map": "Map",
     }
     names = {key: name for key, name in offered.items() if name}
     pane = settings.choice("View", "pane", names, next(iter(names)), "", style="buttons", label_visibility="collapsed")
@@ -32,6 +35,8 @@ def show_panes(prepared: Prepared, clustering: Clustering, coloring: Coloring, p
             _dendrogram(clustering, coloring, prefix, height)
         elif pane == "curve":
             _curve(prepared, clustering, prefix, height)
+        elif pane == "map":
+            _map(prepared, clustering, prefix, height)
         elif pane == "sizes":
             plot(sizes_chart(coloring, prepared.weights), "sizes", "Cluster sizes", height)
         elif silhouettes := score(prepared, clustering).silhouettes:
@@ -49,6 +54,20 @@ def _dendrogram(clustering: Clustering, coloring: Coloring, prefix: str, height:
 
     name = "Dendrogram: click to move the cut" if cut else "Dendrogram"
     plot(dendrogram_of(clustering, coloring), "dendrogram", name, height, on_click=move_cut if cut else None)
+
+
+def _map(prepared: Prepared, clustering: Clustering, prefix: str, height: int) -> None:
+    algorithm = clustering.algorithm
+    default = "clusters" if algorithm.map_axes[-1] != "n_clusters" else "silhouette"
+    measure = settings.choice("Map of", "map", measures_for(prepared), default, "", label_visibility="collapsed")
+    found = sweep(prepared, algorithm.key, clustering.settings, measure)
+
+    def move_sliders(x: float, y: float) -> None:
+        put_settings(prefix, algorithm, found.settings_at(x, y))
+
+    figure = parameter_map(found, clustering.settings, suggest(prepared, algorithm.key))
+    plot(figure, "map", "Parameter map: click to move the sliders", height - 56, on_click=move_sliders)
+    note("Click to go there.", explain_measure(measure, len(prepared.X)))
 
 
 def _curve(prepared: Prepared, clustering: Clustering, prefix: str, height: int) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.algorithms.catalog import CATALOG
 from core.algorithms.entry import Algorithm, Parameter, Settings, Value
@@ -21,11 +22,18 @@ def pick_algorithm(key: str, default: str, label: str = "Algorithm", **extra: An
 
 
 def pick_settings(
-    prepared: Prepared, algorithm: Algorithm, prefix: str, *, n_clusters: int | None = None, hidden: Sequence[str] = ()
+    prepared: Prepared,
+    algorithm: Algorithm,
+    prefix: str,
+    *,
+    n_clusters: int | None = None,
+    hidden: Sequence[str] = (),
+    extras: DeltaGenerator | None = None,
 ) -> Settings:
     """Sliders that open on the suggestion, for `n_clusters` if given, and a button that returns to it.
 
-    They are keyed by `prefix`, the algorithm and the parameter. Parameters in `hidden` keep the suggestion.
+    They are keyed by `prefix`, the algorithm and the parameter. Parameters in `hidden` keep the suggestion. The rare
+    ones and the button go into `extras`, if given.
     """
     suggested = suggest(prepared, algorithm.key, n_clusters)
     chosen = dict(suggested)
@@ -38,9 +46,9 @@ def pick_settings(
 
     draw(rare=False)
     if any(parameter.rare for parameter in algorithm.parameters):
-        with st.expander("More settings", type="compact", key=f"{prefix}{algorithm.key}:more"):
+        with extras or st.expander("More settings", type="compact", key=f"{prefix}{algorithm.key}:more"):
             draw(rare=True)
-    st.button(
+    (extras or st).button(
         "Back to suggested" if chosen != suggested else "At the suggested settings",
         key=f"{prefix}suggested",
         icon=":material/auto_awesome:",

@@ -5,14 +5,25 @@ from collections.abc import Mapping
 import pandas as pd
 import streamlit as st
 
+from core.analysis.projection import Projection
 from core.arrays import Ints
 from core.data.prepare import Prepared
 from core.data.roles import INSPECTED_COLUMNS
 from core.plots.style import Coloring
+from core.wording import counted
 
-from .text import note
+from .plot import lassoed
+from .text import heading, note
 
 MOST_ROWS = 2_000
+
+
+def show_lassoed(prepared: Prepared, link: str, projection: Projection, colorings: Mapping[str, Coloring]) -> None:
+    """The rows in the lasso of the plots with this link, if there is one."""
+    with st.container():  # Always there, so that what follows keeps its place.
+        if (points := lassoed(link, projection)) is not None:
+            heading(f"{counted(len(points), 'row')} in the lasso", "Double-click the plot to let them go.", level=2)
+            show_rows(prepared, points, colorings)
 
 
 def show_rows(prepared: Prepared, points: Ints, colorings: Mapping[str, Coloring]) -> None:

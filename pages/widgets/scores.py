@@ -9,7 +9,7 @@ import streamlit as st
 from core.analysis.metrics import METRICS, OUTLIER_RULE, score
 from core.clustering import Clustering
 from core.data.prepare import Prepared
-from core.wording import duration, percent, rounded
+from core.wording import duration, percent, scored
 
 from .text import note
 
@@ -37,9 +37,9 @@ def show_scores(prepared: Prepared, clusterings: Mapping[str, Clustering]) -> No
         header += f'<th title="{help}">{name} {"↑" if metric.better == "higher" else "↓"}</th>'
         values = [one.values[key] for one in scores]
         best = (max if metric.better == "higher" else min)(filter(math.isfinite, values), default=math.nan)
-        texts = [_format(value) for value in values]
+        texts = [scored(value) for value in values]
         for row, text in enumerate(texts):
-            marked = len(set(texts)) > 1 and text == _format(best)
+            marked = len(set(texts)) > 1 and text == scored(best)
             rows[row] += f'<td class="best" title="Best">{text}</td>' if marked else f"<td>{text}</td>"
     body = "".join(f"<tr>{row}</tr>" for row in rows)
     st.html(f'<div class="scores"><table><thead><tr>{header}</tr></thead><tbody>{body}</tbody></table></div>')
@@ -47,7 +47,3 @@ def show_scores(prepared: Prepared, clusterings: Mapping[str, Clustering]) -> No
 
 def explain_scores() -> None:
     note("↑ means that higher is better, and ↓ lower.", OUTLIER_RULE)
-
-
-def _format(value: float) -> str:
-    return f"{value:.2f}".replace("-0.00", "0.00") if abs(value) < 100 else rounded(value)

@@ -61,6 +61,7 @@ DBSCAN = Algorithm(
     curve=_k_distances,
     map_axes=("eps", "min_samples"),
     max_rows=200_000,
+    quick_rows=50_000,
 )
 HDBSCAN = Algorithm(
     key="hdbscan",
@@ -86,6 +87,7 @@ HDBSCAN = Algorithm(
     tree_height="Mutual reachability distance",
     map_axes=("min_cluster_size",),
     max_rows=25_000,
+    quick_rows=12_000,
 )
 BIRCH = Algorithm(
     key="birch",
@@ -103,6 +105,7 @@ BIRCH = Algorithm(
     tree_height="Ward distance",
     map_axes=("threshold", "n_clusters"),
     max_rows=1_000_000,
+    quick_rows=100_000,
 )
 BISECTING = Algorithm(
     key="bisecting",
@@ -144,6 +147,7 @@ AGGLOMERATIVE = Algorithm(
     cut=CUT_BY_K,
     tree_height="Distance",
     max_rows=25_000,
+    quick_rows=12_000,
 )
 
 ENTRIES = (KMEANS, DBSCAN, HDBSCAN, BIRCH, BISECTING, AGGLOMERATIVE)

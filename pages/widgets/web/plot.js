@@ -45,7 +45,7 @@ async function draw(plot) {
   Object.assign(layout, { width: plot.clientWidth, height: plot.props.height });
   layout.modebar = { bgcolor: "rgba(0,0,0,0)", color: "#8B919A", activecolor: color, orientation: "v" };
   const movable = layout.scene || (plot.props.linked && !layout.xaxis.fixedrange);
-  const tools = !movable ? [] : layout.scene ? ["turntableRotation", "pan3d"] : ["zoom2d", "pan2d", "lasso2d"];
+  const tools = !movable ? [] : layout.scene ? ["tableRotation", "pan3d"] : ["zoom2d", "pan2d", "lasso2d"];
   const home = { name: "home", title: "Reset zoom and lasso", icon: Plotly.Icons.home, click: resetView };
   const config = {
     displaylogo: false,

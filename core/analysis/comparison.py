@@ -1,0 +1,73 @@
+"""Sets clusterings of the same rows against each other."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from ..algorithms.catalog import CATALOG
+from ..clustering import Clustering, cluster
+from ..data.prepare import Prepared
+from ..errors import InputError
+from ..progress import tracked
+from ..wording import counted, listed, percent
+from .agreement import adjusted_rand_index
+from .matching import disagreeing
+from .metrics import METRICS, score
+
+# Scores closer than this are a draw.
+_DRAW = 0.01
+
+
+def describe_differences(prepared: Prepared, clusterings: Mapping[str, Clustering]) -> str:
+    """Plain sentences on what sets two or more named clusterings apart."""
+    (first_name, first), *others = clusterings.items()
+    name, farthest = min(others, key=lambda other: adjusted_rand_index(first.labels, other[1].labels))
+    moved = float(disagreeing(first.labels, farthest.labels).mean())
+    if not moved:
+        return f"They find the very same {counted(first.n_clusters, 'cluster')}."
+    agreement = adjusted_rand_index(first.labels, farthest.labels)
+    sentences = [f"{first_name} and {name} place {percent(moved)} of the rows differently (ARI {agreement:z.2f})."]
+    roundest = _winners(prepared, clusterings, "silhouette")
+    truest = _winners(prepared, clusterings, "ari")
+    if truest:
+        sentences.append(f"The true classes are matched best by {listed(truest)}.")
+    elif prepared.classes is not None:
+        sentences.append("They match the true classes about equally well.")
+    if roundest and roundest != truest:
+        sentences.append(f"The silhouette, which favours round clusters, prefers {listed(roundest)}.")
+    return " ".join(sentences)
+
+
+def _winners(prepared: Prepared, clusterings: Mapping[str, Clustering], metric: str) -> list[str]:
+    """Those that score highest, or none if all draw."""
+    values = {name: score(prepared, one).values.get(metric, math.nan) for name, one in clusterings.items()}
+    best = max(filter(math.isfinite, values.values()), default=math.nan)
+    winners = [name for name, value in values.items() if value >= best - _DRAW]
+    return winners if len(winners) < len(values) else []
+
+
+@dataclass(frozen=True, eq=False)
+class Contest:
+    """Every algorithm's result with its score, best first; and for each one that was left out, the reason."""
+
+    ranked: list[tuple[Clustering, float]]
+    left_out: dict[str, str]
+
+
+def try_everything(prepared: Prepared, metric: str, n_clusters: int | None = None) -> Contest:
+    """Runs the whole catalog at its suggested settings, for `n_clusters` if given."""
+    ranked, left_out = [], {}
+    for algorithm in tracked(list(CATALOG.values()), "Trying every algorithm"):
+        limit = algorithm.quick_rows or algorithm.max_rows
+        if limit and len(prepared.X) > limit:
+            left_out[algorithm.name] = f"It is too slow past {limit:,} rows."
+            continue
+        try:
+            result = cluster(prepared, algorithm.key, {} if n_clusters is None else {"n_clusters": n_clusters})
+        except InputError as error:
+            left_out[algorithm.name] = str(error)
+        else:
+            ranked.append((result, score(prepared, result).values[metric]))
+    sign = -1 if METRICS[metric].better == "higher" else 1
+    ranked.sort(key=lambda entry: sign * entry[1] if math.isfinite(entry[1]) else math.inf)
+    return Contest(ranked, left_out)

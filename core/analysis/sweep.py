@@ -1,0 +1,145 @@
+"""One measure of an algorithm's result over a grid of its one or two main parameters."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from ..algorithms.catalog import find_algorithm
+from ..algorithms.entry import Algorithm, Parameter, Settings
+from ..arrays import Floats, Ints
+from ..clustering import fit_rows, slider_span
+from ..data.prepare import Prepared
+from ..errors import InputError
+from ..grids import round_steps
+from ..labels import count_clusters, number_by_size
+from ..memory import remembered
+from ..progress import tracked
+from ..sampling import sample_rows
+from .agreement import adjusted_rand_index
+from .metrics import METRICS, external_scores, internal_scores, metrics_for
+from .stability import subset
+
+SCORED_ROWS = 1_000
+MEASURES = {
+    "clusters": "Number of clusters",
+    "outliers": "Share of outliers",
+    "stability": "Stability",
+    **{key: metric.name for key, metric in METRICS.items()},
+}
+_STEPS_OF_A_CUT, _STEPS_OF_A_FIT, _STEPS_OF_TWO_FITS = 21, 12, 7
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """`values` has an axis for each parameter, along its `stops`, and NaN where there is no result."""
+
+    measure: str
+    parameters: tuple[Parameter, ...]
+    stops: tuple[list[float], ...]
+    values: Floats
+
+    def settings_at(self, *positions: float) -> Settings:
+        """The settings of the cell nearest to a position on the map."""
+        return {
+            parameter.name: stops[int(np.clip(round(position), 0, len(stops) - 1))]
+            for parameter, stops, position in zip(self.parameters, self.stops, positions, strict=False)
+        }
+
+
+def measures_for(prepared: Prepared) -> dict[str, str]:
+    return {key: name for key, name in MEASURES.items() if key not in METRICS or key in metrics_for(prepared)}
+
+
+def explain_measure(measure: str, n_rows: int) -> str:
+    if measure == "stability":
+        return "Stability is the ARI with a refit on four fifths of the rows, shuffled; higher is better."
+    if measure not in METRICS:
+        return ""
+    sampled = not METRICS[measure].needs_classes and n_rows > SCORED_ROWS
+    return f"{METRICS[measure].better.capitalize()} is better{f', scored on {SCORED_ROWS:,} rows' if sampled else ''}."
+
+
+def sweep(prepared: Prepared, key: str, settings: Settings, measure: str) -> Sweep:
+    """Over the algorithm's `map_axes`, with its other parameters as in `settings`. Every cell clusters every row."""
+    axes = find_algorithm(key).map_axes
+    return _sweep(prepared, key, {name: value for name, value in settings.items() if name not in axes}, measure)
+
+
+@remembered
+def _sweep(prepared: Prepared, key: str, fixed: Settings, measure: str) -> Sweep:
+    algorithm = find_algorithm(key)
+    parameters = tuple(map(algorithm.parameter, algorithm.map_axes))
+    stops = tuple(_stops(prepared, algorithm, parameter) for parameter in parameters)
+    labels_at = _labeller(algorithm, prepared, np.arange(len(prepared.X)))
+    measured = _measurer(algorithm, prepared, measure)
+    cells = list(product(*stops))
+    values = np.full(len(cells), np.nan)
+    for place, cell in enumerate(tracked(cells, "Mapping the settings")):
+        settings = {**fixed, **dict(zip(algorithm.map_axes, cell, strict=True))}
+        with suppress(InputError):
+            values[place] = measured(labels_at(settings), settings)
+    return Sweep(measure, parameters, stops, values.reshape([len(axis) for axis in stops]))
+
+
+def _stops(prepared: Prepared, algorithm: Algorithm, parameter: Parameter) -> list[float]:
+    """Values that the parameter's slider can hold."""
+    low, high = slider_span(prepared, algorithm.key, parameter)
+    every: list[Any]
+    if parameter.kind == "distance":
+        every = round_steps(low, high)
+    elif parameter.kind == "whole":
+        every = list(range(int(low), int(high) + 1))
+    else:
+        every = np.arange(low, high + parameter.step / 2, parameter.step).round(6).tolist()
+    if parameter.name == "n_clusters":
+        return every
+    steps = _STEPS_OF_A_FIT if algorithm.cut or len(algorithm.map_axes) == 1 else _STEPS_OF_TWO_FITS
+    steps = _STEPS_OF_A_CUT if algorithm.cut and algorithm.cut.parameter == parameter.name else steps
+    return every[:: -((1 - len(every)) // (steps - 1)) or 1]
+
+
+def _labeller(algorithm: Algorithm, prepared: Prepared, rows: Ints) -> Callable[[Settings], Ints]:
+    """Labels of `rows` at given settings. Successive cuts of one tree share its fit, or its refusal."""
+    X, weights = prepared.X[rows], None if prepared.weights is None else prepared.weights[rows]
+    last: list[Any] = [None, None]
+
+    def labels_at(settings: Settings) -> Ints:
+        uncut = algorithm.uncut(settings)
+        if last[0] != uncut:
+            last[:] = uncut, None
+            last[1] = fit_rows(algorithm, uncut, X, weights)
+        if last[1] is None:
+            raise InputError("These settings were refused.")
+        return algorithm.labels(last[1], settings)
+
+    return labels_at
+
+
+def _measurer(algorithm: Algorithm, prepared: Prepared, measure: str) -> Callable[[Ints, Settings], float]:
+    if measure == "clusters":
+        return lambda labels, _: count_clusters(labels)
+    if measure == "outliers":
+        return lambda labels, _: float(np.mean(labels < 0))
+    if measure == "stability":
+        others = subset(np.random.default_rng(0).permutation(len(prepared.X)))
+        refitted = _labeller(algorithm, prepared, others)
+        # A single cluster is perfectly stable, and says nothing.
+        return lambda labels, at: adjusted_rand_index(labels[others], refitted(at)) if labels.max() > 0 else np.nan
+    if METRICS[measure].needs_classes:
+        classes = prepared.classes
+        assert classes is not None
+        return lambda labels, _: external_scores(labels, classes)[measure]
+    rows = sample_rows(len(prepared.X), SCORED_ROWS)
+    known: dict[bytes, float] = {}
+
+    def scored(labels: Ints, _: Settings) -> float:
+        labels = number_by_size(labels[rows])
+        if labels.tobytes() not in known:
+            known[labels.tobytes()] = internal_scores(prepared.X[rows], labels).values[measure]
+        return known[labels.tobytes()]
+
+    return scored
