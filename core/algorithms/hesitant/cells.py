@@ -48,13 +48,13 @@ class HesitantTable:
         check_size(len(cells), cells.shape[1], int(lengths.max()))
         for row, column in np.argwhere(lengths == 0)[:1]:
             raise InputError(f"{name_cell(objects, attributes, row, column)} is empty; give it at least one value.")
-        for row, column, rank in np.argwhere((cells < 0) | (cells > 1))[:1]:
+        if (outside := (cells < 0) | (cells > 1)).any():
+            row, column, rank = np.argwhere(outside)[0]
             raise InputError(
                 f"{name_cell(objects, attributes, row, column)} holds {cells[row, column, rank]:g}, "
                 "but hesitant values lie from 0 to 1. Correct it, or scale the data."
             )
-        # Adding 0 turns -0.0 into 0.0, so that copies are equal byte for byte.
-        cells = np.ascontiguousarray(np.sort(cells, axis=2)[:, :, : lengths.max()] + 0.0)
+        cells = np.ascontiguousarray(np.sort(cells, axis=2)[:, :, : lengths.max()])
         return cls(cells, _names(objects, len(cells), "objects"), _names(attributes, cells.shape[1], "attributes"))
 
     def take(self, rows: Ints) -> "HesitantTable":
@@ -118,21 +118,26 @@ def check_size(n_objects: int, n_attributes: int, longest: int) -> None:
         )
 
 
+def _cell_sums(values: Any) -> Any:
+    """Several times as fast as `sum` over so short an axis."""
+    return np.einsum("...k->...", values)
+
+
 def cell_lengths(cells: Floats) -> Ints:
     """Each cell's number of values: its hesitancy."""
-    lengths: Ints = np.count_nonzero(~np.isnan(cells), axis=-1)
+    lengths: Ints = _cell_sums((cells == cells).astype(np.int64))
     return lengths
 
 
 def scores(cells: Floats) -> Floats:
     """Each cell's mean."""
-    means: Floats = np.nanmean(cells, axis=-1)
+    means: Floats = _cell_sums(np.where(np.isnan(cells), 0, cells)) / cell_lengths(cells)
     return means
 
 
 def deviations(cells: Floats) -> Floats:
     """Each cell's summed distance from its score. It is not divided by the length, so mean padding keeps it."""
-    sums: Floats = np.nansum(np.abs(cells - scores(cells)[..., None]), axis=-1)
+    sums: Floats = _cell_sums(np.fmax(np.abs(cells - scores(cells)[..., None]), 0))
     return sums
 
 

@@ -1,6 +1,5 @@
 """AHCHF, and the presets that turn it into its two baselines."""
 
-import math
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -14,6 +13,7 @@ from sklearn.utils.validation import check_is_fitted
 from ...arrays import Floats, Ints
 from ...errors import InputError, LimitError
 from ...hierarchy import Tree, check_n_clusters, linkage_from_merges
+from ...neighbors.copies import first_copies
 from .cells import HesitantTable, cell_lengths, check_choice
 from .centers import center_of
 from .combinations import DEFAULT_CAP, LARGEST_CAP, Stop, combined_center, merge_until_cap
@@ -134,7 +134,9 @@ class AHCHF(ClusterMixin, BaseEstimator):
         table = HesitantTable.of(X)
         expanded = expand(table.cells, self.expansion, self.length)
         combining = self.center == "combinations"
-        original = _first_copies(np.nan_to_num(table.cells, nan=-1) if combining else expanded.flat.round(14))
+        # Padding with a mean can leave rounding dust between objects that are equal on paper.
+        compared = np.nan_to_num(table.cells, nan=-1) if combining else expanded.flat.round(14)
+        original = first_copies(compared.reshape(len(compared), -1)).astype(np.int64)
         leaves, leaf_of_row = np.unique(original, return_inverse=True)
         if self.n_clusters is not None:
             check_n_clusters(self.n_clusters, len(leaves), "distinct objects")
@@ -182,7 +184,7 @@ class AHCHF(ClusterMixin, BaseEstimator):
         longest = int(self.expanded_.lengths.max())
         for a, b, height in zip(self._merges.first, self._merges.second, self._merges.heights, strict=True):
             if self.center == "combinations":
-                lengths[a] = [math.prod(pair) for pair in zip(lengths[a], lengths[b], strict=True)]
+                lengths[a] = [x * y for x, y in zip(lengths[a], lengths[b], strict=True)]
                 longest = max(lengths[a])
             step = Step(members[a], members.pop(b), float(height), longest)
             members[a] = step.members
@@ -206,7 +208,7 @@ class AHCHF(ClusterMixin, BaseEstimator):
             f"Object {self.table_.objects[int(all_ones[:, j].argmax())]!r} has only the value 1 for "
             f"{self.table_.attributes[j]!r}. The centre of any cluster that holds it is 1 there too, however large the "
             "cluster. Scaling as ratings or by rank avoids this."
-            for j in np.flatnonzero(all_ones.any(axis=0))
+            for j in np.flatnonzero(all_ones.any(axis=0)).tolist()
         ]
 
     def _stop_notice(self, stop: Stop) -> str:
@@ -216,10 +218,3 @@ class AHCHF(ClusterMixin, BaseEstimator):
             f"{self.table_.attributes[stop.attribute]!r}, and the cap is {stop.cap:,}. "
             "Use fewer objects, or the binned or rank-wise centre."
         )
-
-
-def _first_copies(objects: Floats) -> Ints:
-    """For each object, the index of the first one that equals it."""
-    rows = np.ascontiguousarray(objects).reshape(len(objects), -1)
-    _, first, group = np.unique(rows.view(f"V{rows[0].nbytes}").ravel(), return_index=True, return_inverse=True)
-    return first[group]

@@ -32,7 +32,6 @@ class Expanded:
 
 def padding_values(cells: Floats, expansion: str) -> Floats:
     """The value that each cell is padded with."""
-    check_choice("expansion", expansion, EXPANSIONS)
     lowest, highest = np.fmin.reduce(cells, axis=-1), np.fmax.reduce(cells, axis=-1)
     if expansion == "mean":
         return np.asarray(np.clip(scores(cells), lowest, highest))
@@ -48,6 +47,9 @@ def expand(cells: Floats, expansion: str = "mean", length: int | None = None) ->
             raise InputError(f"length must be a whole number of at least {lengths.max()}, the longest cell.")
         check_size(len(own), len(lengths), length)
         lengths = np.full_like(lengths, length)
+    check_choice("expansion", expansion, EXPANSIONS)
+    if (own == lengths).all():
+        return Expanded(cells, np.zeros(cells.shape, bool), lengths)
     rank = np.arange(lengths.max())
     padding = padding_values(cells, expansion)[..., None]
     missing = (lengths - own)[..., None]

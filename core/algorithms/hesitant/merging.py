@@ -13,7 +13,7 @@ from ...compiled import kernel, map_chunks
 from ...progress import report
 from .centers import Clusters, join, join_all, singletons
 from .expansion import Expanded
-from .neighbors import TILE, Board, find_all_nearest, find_nearest, lay_out, offer_to_earlier
+from .neighbors import TILE, Board, find_all_nearest, find_nearest, lay_out, offer_to_earlier, place
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,8 +94,7 @@ def _merge_some(clusters: Clusters, board: Board, slot_of: Ints, first: Ints, se
             emptied = slot_of[b]
             screen[emptied // TILE, 0, emptied % TILE] = gaps[emptied] = np.inf
             _refresh_tile(gaps, least_gaps, emptied)
-            for k in range(len(stretch)):
-                screen[tile, k, slot % TILE] = centers[a, k] * stretch[k]
+            place(screen, slot, centers[a], stretch)
             offer_to_earlier(board, slot, bounds)
         find_nearest(board, slot, bounds)
         _refresh_tile(gaps, least_gaps, slot)

@@ -36,16 +36,30 @@ def lay_out(ids: Ints, gaps: Floats, board: Board) -> Board:
     """The board with just these clusters, packed tightly."""
     tiles, width = -(-len(ids) // TILE), len(board.stretch)
     spare = tiles * TILE - len(ids)
-    screen = np.zeros((tiles * TILE, -(-width // UNROLL) * UNROLL), np.float32)
-    screen[: len(ids), :width] = board.centers[ids] * board.stretch
-    screen[len(ids) :, 0] = np.inf
+    screen = np.zeros((tiles, -(-width // UNROLL) * UNROLL, TILE), np.float32)
+    screen[-1, 0, TILE - spare :] = np.inf
+    _fill_screen(screen, board.centers, board.stretch, ids)
     gaps = np.append(gaps, np.full(spare, np.inf))
     return board._replace(
-        screen=np.ascontiguousarray(screen.reshape(tiles, TILE, -1).transpose(0, 2, 1)),
+        screen=screen,
         ids=np.append(ids, np.full(spare, len(board.sizes))),
         gaps=gaps,
         least_gaps=gaps.reshape(tiles, TILE).min(axis=1),
     )
+
+
+@kernel
+def place(screen: Floats, slot: int, center: Floats, stretch: Floats) -> None:
+    """Put a centre on the screen."""
+    for k in range(len(stretch)):
+        screen[slot // TILE, k, slot % TILE] = center[k] * stretch[k]
+
+
+@kernel
+def _fill_screen(screen: Floats, centers: Floats, stretch: Floats, ids: Ints) -> None:
+    """Put these clusters' centres in the first slots."""
+    for slot in range(len(ids)):
+        place(screen, slot, centers[ids[slot]], stretch)
 
 
 @kernel_with(inline="always")

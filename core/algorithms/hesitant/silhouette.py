@@ -12,6 +12,7 @@ from scipy.sparse import csr_array
 
 from ...arrays import Floats, Ints
 from ...compiled import kernel, map_chunks
+from ...sampling import sample_rows
 from .distance import Space
 from .estimator import AHCHF
 
@@ -41,9 +42,7 @@ class SilhouetteCurve:
 
 def scored_rows(space: Space) -> Ints:
     """The objects whose silhouettes are worked out: all of them, or always the same sample."""
-    n = len(space.points)
-    most = max(FEWEST_SCORED, WORK_BUDGET // space.points.size)
-    return np.arange(n) if n <= most else np.sort(np.random.default_rng(0).choice(n, most, replace=False))
+    return sample_rows(len(space.points), max(FEWEST_SCORED, WORK_BUDGET // space.points.size))
 
 
 def silhouette_curve(model: AHCHF, space: Space | None = None) -> SilhouetteCurve:
