@@ -2,6 +2,6 @@
 
 from .estimator import PRIMFC
 from .fusion import Overlaps
-from .suggest import Settings, eps_range, suggest_settings
+from .settings import Settings, eps_range, suggest_settings
 
 __all__ = ["PRIMFC", "Overlaps", "Settings", "eps_range", "suggest_settings"]

@@ -3,7 +3,7 @@
 Sums of weights round differently in another order. Fixed chunks make a fit in batches equal the one in memory.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -30,8 +30,9 @@ class Chunk:
     def __getitem__(self, which: slice | Ints) -> "Chunk":
         return Chunk(self.rows[which], None if self.weights is None else self.weights[which], self.positions[which])
 
-
-Chunks = Callable[[], Iterable[Chunk]]
+    def renumbered(self) -> "Chunk":
+        """The same rows as a table of their own."""
+        return Chunk(self.rows, self.weights, np.arange(len(self)))
 
 
 def join(parts: list[Chunk]) -> Chunk:

@@ -10,13 +10,14 @@ from scipy.sparse import csr_array, vstack
 
 from ...arrays import Floats, Ints
 from ...compiled import kernel, kernel_with, map_chunks
-from ...neighbors.radius import Matches, PointTree, build_tree, search
+from ...neighbors.radius import Matches, PointTree, build_tree, matched_pairs, search
 from ...neighbors.radius_kernels import BLOCK
 from . import limits
 from .chunks import Chunk
 
 CENTERS_PER_TASK = 128
 TASKS_PER_CHUNK = 64
+GRADES_AT_ONCE = 20_000_000
 NO_WEIGHTS = np.empty(0)
 
 
@@ -25,12 +26,11 @@ class Covers:
     """The covers of one eps and fog.
 
     `shared` has the weight that two covers share above its diagonal, and the covers' sizes on it. `row_counts` and
-    `first_rows` are about the rows that have each centre as their nearest.
+    `first_rows` are about the rows that have each centre as their nearest. `work` counts squared differences.
     """
 
     tree: PointTree
-    eps: float
-    fog: float
+    work: int
     shared: csr_array
     row_counts: Ints
     first_rows: Ints
@@ -41,22 +41,43 @@ def match(tree: PointTree, rows: Floats, eps: float, fog: float, **options: Any)
     return search(tree, rows, math.nextafter(eps * fog, 0), eps, **options)
 
 
+def nearest_centers(tree: PointTree, rows: Floats, eps: float, fog: float) -> tuple[Ints, Floats]:
+    """Each row's nearest centre and its distance; -1 and infinity for a row in no cover."""
+    matches = match(tree, rows, eps, fog, keep_masks=False)
+    return matches.nearest, matches.distances
+
+
+def grade_table(tree: PointTree, centers: Floats, rows: Floats, eps: float, fog: float) -> csr_array:
+    """The grade of each row in each cover that holds it. A grade of 0, on the rim, is stored too."""
+    parts, n_grades = [], 0
+    size = max(BLOCK, GRADES_AT_ONCE // len(centers))
+    for start in range(0, len(rows), size):
+        some = rows[start : start + size]
+        row, center = matched_pairs(match(tree, some, eps, fog))
+        n_grades += len(row)
+        limits.check_grades(n_grades * len(rows) / (start + len(some)))
+        squares = sum((some[row, feature] - centers[center, feature]) ** 2 for feature in range(rows.shape[1]))
+        parts.append(csr_array((1 - np.sqrt(squares) / (eps * fog), (row, center)), shape=(len(some), len(centers))))
+    return _stacked(parts)
+
+
 def measure_covers(
     chunks: Iterable[Chunk], centers: Floats, eps: float, fog: float, n_rows: int, nearest: Ints | None = None
 ) -> Covers:
     """Add up the covers over all chunks. `nearest`, if given, receives each row's nearest centre."""
     tree = build_tree(centers)
-    shared = None
+    shared, work = None, 0
     row_counts, first_rows = np.zeros(len(centers), np.int64), np.full(len(centers), np.iinfo(np.int64).max)
     for chunk in chunks:
         matches = _match_within_limits(tree, chunk.rows, eps, fog, n_rows)
+        work += matches.work
         more = _shared_weights(matches, chunk.weights)
         shared = more if shared is None else shared + more
         limits.check_overlaps(shared.nnz - len(centers))
         _tally(matches.nearest, chunk.positions, row_counts, first_rows)
         if nearest is not None:
             nearest[chunk.positions] = matches.nearest
-    return Covers(tree, eps, fog, shared, row_counts, first_rows)
+    return Covers(tree, work, shared, row_counts, first_rows)
 
 
 def _match_within_limits(tree: PointTree, rows: Floats, eps: float, fog: float, n_rows: int) -> Matches:

@@ -1,26 +1,70 @@
 """The PRI-MFC estimator."""
 
+import math
+from collections.abc import Callable, Iterable, Iterator
+from numbers import Integral, Real
 from typing import Any, Self
 
 import numpy as np
 from scipy.sparse import csr_array
 from sklearn.base import BaseEstimator, ClusterMixin
+from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from ...arrays import Floats, Ints
-from ...hierarchy import Tree
+from ...errors import InputError
+from ...hierarchy import Tree, check_n_clusters
 from ...labels import OUTLIER, count_clusters
-from ...neighbors.radius import matched_pairs
+from ...progress import report
 from ..validation import check_rows, check_weights
 from .centers import find_centers
-from .chunks import in_chunks
-from .covers import match, measure_covers
+from .chunks import Batch, Chunk, in_chunks, join
+from .covers import grade_table, measure_covers, nearest_centers
 from .fusion import fuse
-from .suggest import suggest_settings
+from .sample import draw_sample
+from .suggest import suggest
+
+# Gives the chunks anew; its argument says what this pass is for.
+Passes = Callable[[str], Iterable[Chunk]]
 
 
 class PRIMFC(ClusterMixin, BaseEstimator):
-    """Clustering by population reproduction and fusion."""
+    """Clustering by population reproduction and fusion.
+
+    A row that is farther than `eps` from every centre so far becomes a centre. Each centre covers the rows within
+    `eps * fog`, and covers that overlap by more than `jac` fuse. A row goes with its nearest centre. Features are not
+    scaled here. Time is about linear in the rows; memory holds the centres and their overlaps.
+
+    Parameters
+    ----------
+    eps : float or "auto"
+        No two centres are this close.
+    fog : float, at least 1
+        How far a cover reaches, as a multiple of `eps`.
+    jac : float from 0 to 1, or "auto"
+        Covers fuse when their Jaccard index is above this.
+    min_cluster_size : int
+        Clusters of fewer rows are outliers, labelled -1.
+    n_clusters : int or None
+        A hint for the settings that are "auto". Not every number can be had.
+    shuffle : bool
+        Look for centres in a random order, seeded by `random_state`, and not in row order.
+
+    Attributes
+    ----------
+    labels_ : (n_rows,) clusters numbered from 0 by falling number of rows, then by first row
+    n_clusters_, eps_, jac_ : the count reached and the settings used
+    centers_, center_indices_, center_labels_ : each centre's coordinates, row and cluster
+    cover_sizes_ : (n_centers,) the weight in each cover
+    overlaps_ : the pairs of covers that share rows, in the order of fusion
+    linkage_ : (n_centers - 1, 4) SciPy's form of the fusion, at heights of 1 - J
+    tree_ : the linkage with each row's nearest centre
+
+    Examples
+    --------
+    >>> PRIMFC(eps=1.5, jac=0.3).fit([[0, 0], [1, 0], [2, 0], [9, 0], [9, 1], [9, 2]]).labels_
+    array([0, 0, 0, 1, 1, 1])
+    """
 
     def __init__(
         self,
@@ -41,57 +85,132 @@ class PRIMFC(ClusterMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
-        """Cluster the rows of `X`."""
+        """Cluster the rows of `X`. Weights count as copies in covers; a row of weight 0 is labelled as a new row."""
+        self._check_parameters()
         rows = check_rows(self, X, fitting=True)
         weights = check_weights(sample_weight, len(rows))
-        suggested = suggest_settings(rows) if "auto" in (self.eps, self.jac) else None
-        self.eps_ = suggested.eps if self.eps == "auto" else float(self.eps)
-        self.jac_ = suggested.jac if self.jac == "auto" else float(self.jac)
         chunks = visited = list(in_chunks([(rows, weights)]))
         if self.shuffle:
-            from .chunks import join
-
-            every = join(chunks)
-            visited = [every[np.random.RandomState(self.random_state).permutation(len(every))]]
-        centers = find_centers(visited, self.eps_, len(rows))
+            whole = join(chunks)
+            visited = [whole[check_random_state(self.random_state).permutation(len(whole))]]
         nearest = np.empty(len(rows), np.int64)
-        covers = measure_covers(chunks, centers.rows, self.eps_, self.fog, len(rows), nearest)
-        self._index, self._fusion = covers.tree, fuse(covers)
+        self._fit(lambda _: visited, lambda _: chunks, sum(map(len, chunks)), nearest)
         if weights is not None and not weights.all():
-            nearest[weights == 0] = match(self._index, rows[weights == 0], self.eps_, self.fog).nearest
-        self.centers_, self.center_indices_ = centers.rows, centers.positions
-        self.cover_sizes_, self.overlaps_ = self._fusion.sizes, self._fusion.overlaps
-        self.linkage_ = self._fusion.linkage
+            nearest[weights == 0] = self._nearest(rows[weights == 0])[0]
         self.tree_ = Tree(self.linkage_, nearest)
-        self.center_labels_ = self._fusion.center_labels(self.jac_, self.min_cluster_size)
-        self.labels_ = np.append(self.center_labels_, OUTLIER)[nearest]
-        self.n_clusters_ = count_clusters(self.center_labels_)
+        self.labels_ = _labels_of(nearest, self.center_labels_)
+        return self
+
+    def fit_batches(self, batches: Callable[[], Iterable[tuple[Any, Any]]], n_rows: int) -> Self:
+        """Fit on `n_rows` rows that need not fit in memory; `predict` then gives the labels that `fit` would.
+
+        `batches()` yields pairs of rows and their weights or None. It is called up to three times, and must give the
+        same rows each time. Nothing is kept for each row, so there is no `labels_`, `tree_` or `cut`.
+        """
+        self._check_parameters()
+        if self.shuffle:
+            raise InputError("Rows in batches cannot be shuffled. Turn shuffle off, or shuffle the file beforehand.")
+        for per_row in ("labels_", "tree_"):
+            vars(self).pop(per_row, None)
+
+        def passes(purpose: str) -> Iterator[Chunk]:
+            return in_chunks(self._checked(batches(), n_rows, purpose))
+
+        self._fit(passes, passes, n_rows, None)
         return self
 
     def n_merges(self, jac: float) -> int:
-        """How many merges of the tree the cut at `jac` makes."""
-        return self._fusion.n_merges(jac)
+        """How many merges of the tree the cut at `jac` makes: those with J strictly above it."""
+        check_is_fitted(self, "linkage_")
+        return self._fusion.n_merges(_checked_jac(jac))
 
     def cut(self, jac: float) -> Ints:
-        """The training rows' labels at another `jac`."""
-        return np.append(self._fusion.center_labels(jac, self.min_cluster_size), OUTLIER)[self.tree_.leaf_of_row]
+        """The training rows' labels at another `jac`. It computes no distance and changes nothing."""
+        check_is_fitted(self, "tree_", msg="Call fit before cut; fit_batches keeps no rows to label.")
+        return _labels_of(self.tree_.leaf_of_row, self._fusion.center_labels(_checked_jac(jac), self.min_cluster_size))
 
     def predict(self, X: Any) -> Ints:
         """The label of each row's nearest centre if the row lies in its cover, else -1."""
-        check_is_fitted(self)
-        rows = check_rows(self, X, fitting=False)
-        nearest = match(self._index, rows, self.eps_, self.fog, keep_masks=False).nearest
-        return np.append(self.center_labels_, OUTLIER)[nearest]
+        return _labels_of(self._nearest(self._new_rows(X))[0], self.center_labels_)
 
     def grades(self, X: Any) -> Floats:
-        """Each row's largest membership grade."""
-        rows = check_rows(self, X, fitting=False)
-        distances = match(self._index, rows, self.eps_, self.fog, keep_masks=False).distances
-        return np.maximum(1 - distances / (self.eps_ * self.fog), 0)
+        """Each row's largest membership grade: 1 at a centre, and 0 at the rim of the covers or beyond."""
+        return np.maximum(1 - self._nearest(self._new_rows(X))[1] / (self.eps_ * self._fog), 0)
 
     def membership(self, X: Any) -> csr_array:
-        """The grade of each row in each cover that holds it."""
-        rows = check_rows(self, X, fitting=False)
-        row, center = matched_pairs(match(self._index, rows, self.eps_, self.fog))
-        grades = 1 - np.linalg.norm(rows[row] - self.centers_[center], axis=1) / (self.eps_ * self.fog)
-        return csr_array((grades, (row, center)), shape=(len(rows), len(self.centers_)))
+        """A sparse table (n_rows, n_centers) of the grade `1 - distance / (eps * fog)` in each cover of each row."""
+        rows = self._new_rows(X)
+        return grade_table(self._index, self.centers_, rows, self.eps_, self._fog)
+
+    def _fit(self, in_visiting_order: Passes, in_row_order: Passes, n_rows: int, nearest: Ints | None) -> None:
+        eps, jac = (None if isinstance(value, str) else float(value) for value in (self.eps, self.jac))
+        fog = float(self.fog)
+        if eps is None or jac is None:
+            sample = draw_sample(in_visiting_order("Sampling rows"))
+            if self.n_clusters is not None:
+                check_n_clusters(self.n_clusters, *((len(sample.neighbors),) if sample.is_whole else (n_rows, "rows")))
+            suggestion = suggest(sample, fog, jac, self.n_clusters, self.min_cluster_size)
+            eps = eps or suggestion.eps
+        centers = find_centers(in_visiting_order("Finding centres"), eps, n_rows)
+        covers = measure_covers(in_row_order("Measuring covers"), centers.rows, eps, fog, n_rows, nearest)
+        fusion = fuse(covers)
+        if jac is None:
+            jac = suggestion.jac(fusion, nearest_centers(covers.tree, suggestion.probes, eps, fog)[0])
+
+        self._index, self._fusion, self._fog = covers.tree, fusion, fog
+        self.eps_, self.jac_ = eps, jac
+        self.centers_, self.center_indices_ = centers.rows, centers.positions
+        self.cover_sizes_, self.overlaps_, self.linkage_ = fusion.sizes, fusion.overlaps, fusion.linkage
+        self.center_labels_ = fusion.center_labels(jac, self.min_cluster_size)
+        self.n_clusters_ = count_clusters(self.center_labels_)
+
+    def _new_rows(self, X: Any) -> Floats:
+        check_is_fitted(self, "linkage_")
+        return check_rows(self, X, fitting=False)
+
+    def _nearest(self, rows: Floats) -> tuple[Ints, Floats]:
+        return nearest_centers(self._index, rows, self.eps_, self._fog)
+
+    def _checked(self, batches: Iterable[tuple[Any, Any]], n_rows: int, purpose: str) -> Iterator[Batch]:
+        """The batches as `fit` would accept them together. One batch may be empty, or all of weight 0."""
+        n_seen, any_weight = 0, False
+        for X, sample_weight in batches:
+            report(min(1, n_seen / max(n_rows, 1)), purpose)
+            if not len(X):
+                continue
+            rows = check_rows(self, X, fitting=not n_seen)
+            weighs = sample_weight is None or bool(np.any(sample_weight))
+            yield rows, check_weights(sample_weight, len(rows)) if weighs else np.zeros(len(rows))
+            n_seen, any_weight = n_seen + len(rows), any_weight or weighs
+        if n_seen != n_rows:
+            raise InputError(f"The batches hold {n_seen:,} rows, not {n_rows:,}; each call must give the same rows.")
+        if not any_weight:
+            raise InputError("There is no row with a positive weight to cluster.")
+
+    def _check_parameters(self) -> None:
+        if not _is_auto(self.eps) and not (_is_number(self.eps) and self.eps > 0):
+            raise InputError(f'eps must be a number above 0, or "auto"; got {self.eps!r}.')
+        if not (_is_number(self.fog) and self.fog >= 1):
+            raise InputError(f"fog must be a number of at least 1; got {self.fog!r}.")
+        if not _is_auto(self.jac):
+            _checked_jac(self.jac)
+        if not (isinstance(self.min_cluster_size, Integral) and self.min_cluster_size >= 1):
+            raise InputError(f"min_cluster_size must be a whole number of at least 1; got {self.min_cluster_size!r}.")
+
+
+def _is_auto(value: Any) -> bool:
+    return isinstance(value, str) and value == "auto"
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value)
+
+
+def _checked_jac(jac: Any) -> float:
+    if not (_is_number(jac) and 0 <= jac <= 1):
+        raise InputError(f"jac must be a number from 0 to 1; got {jac!r}.")
+    return float(jac)
+
+
+def _labels_of(centers: Ints, center_labels: Ints) -> Ints:
+    return np.append(center_labels, OUTLIER).take(centers)

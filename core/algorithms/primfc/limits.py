@@ -38,6 +38,12 @@ def check_overlaps(n_overlaps: int) -> None:
         raise too_much_overlap(f"more than {MOST_OVERLAPS:,} pairs share rows, which is the limit")
 
 
+def check_grades(n_grades: float) -> None:
+    """Refuse a table of grades that memory should not hold."""
+    if n_grades > MOST_GRADES:
+        raise LimitError(f"These rows have more than {MOST_GRADES:,} grades. Ask for fewer rows at a time.")
+
+
 def too_much_overlap(consequence: str) -> LimitError:
     """The error for covers that are many and wide."""
     return LimitError(f"The covers overlap so much that {consequence}. Lower fog, raise eps, or use fewer features.")

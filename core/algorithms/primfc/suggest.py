@@ -1,26 +1,139 @@
-"""Settings from the data alone."""
+"""Chooses eps and jac from the data alone.
+
+The peaks of the density propose groups. A map of PRI-MFC's cuts over eps and jac shows which of those proposals it can
+hold over a wide area. The suggestion is the cell of the map that matches the chosen groups best.
+"""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
+from scipy.ndimage import gaussian_filter, gaussian_filter1d
+
+from ...arrays import Floats, Ints
+from ...compiled import map_chunks
+from .centers import find_centers
+from .covers import Covers, measure_covers
+from .cuts import JACS, Cuts, all_cuts, match_groups
+from .fusion import Fusion, fuse
+from .modes import Modes, find_modes
+from .sample import Sample
+
+N_PROBES = 1000
+EPS_RATIO, FEWEST_STEPS, MOST_STEPS = 1.1, 12, 36
+# A saddle this many standard errors deep is as likely real as chance.
+EVEN_DEPTH = 4.0
+N_PROPOSALS = 5
+# The share of the map credited to a group that is found nowhere.
+LEAST_ROOM = 0.0004
+# Noise seldom reaches this chance or this evidence; a proposal needs one of them.
+LEAST_CHANCE, LEAST_EVIDENCE = 0.2, 0.003
+# What a fit of all rows may be forecast to cost: squared differences for each row and in all, and overlaps.
+ROW_WORK, TOTAL_WORK, OVERLAPS = 10_000, 10_000_000_000, 2_000_000
 
 
-@dataclass(frozen=True)
-class Settings:
-    """An eps of three significant digits and a jac of two decimals."""
+@dataclass(frozen=True, eq=False)
+class Goal:
+    """What a cut should look like: these groups of the probes, and `n_clusters` if that is asked for."""
+
+    groups: Ints
+    n_clusters: int | None
+
+    def merits(self, cuts: Cuts) -> Floats:
+        """Each jac's agreement with the groups, less a little for extra clusters and much for missing the count."""
+        wanted = self.n_clusters or len(np.unique(self.groups))
+        n_clusters, n_large = cuts.n_clusters[cuts.cut_of_jac], cuts.n_large[cuts.cut_of_jac]
+        misfit = np.abs(np.log(np.maximum(n_clusters, 0.5) / wanted))
+        merits: Floats = match_groups(cuts, self.groups)[0] - 0.04 * misfit
+        if self.n_clusters:
+            merits -= np.maximum(np.maximum(n_large - wanted, wanted - n_clusters), 0)
+        return merits
+
+
+@dataclass(frozen=True, eq=False)
+class Suggestion:
+    """An eps, and what is needed to choose jac on the tree of all rows."""
 
     eps: float
-    jac: float
+    goal: Goal
+    probes: Floats
+    min_size: int
+    large_share: float
+
+    def jac(self, fusion: Fusion, center_of_probe: Ints) -> float:
+        """The jac that serves the goal best, towards the middle of its plateau."""
+        cuts = all_cuts(fusion, center_of_probe, self.min_size, self.large_share * fusion.row_counts.sum())
+        return float(JACS[_favor_plateaus(self.goal.merits(cuts)).argmax()])
 
 
-def eps_range(X: Any) -> tuple[float, float]:
-    """The ends of a slider for eps."""
-    spread = float(np.sqrt(np.var(X, axis=0).sum())) or 1.0
-    return float(f"{spread / 100:.3g}"), float(f"{spread * 1.5:.3g}")
+def three_digits(value: float) -> float:
+    """Rounded so that a slider or a command line holds it exactly."""
+    return float(f"{value:.3g}")
 
 
-def suggest_settings(X: Any, *, fog: float = 1.8, n_clusters: int | None = None, sample_weight: Any = None) -> Settings:
-    """An eps that grows with the spread and the number of features."""
-    low, high = eps_range(X)
-    return Settings(float(f"{min(high, low * 5 * np.shape(X)[1]):.3g}"), 0.15)
+def suggest(sample: Sample, fog: float, jac: float | None, n_clusters: int | None, min_size: int) -> Suggestion:
+    """Map the sample's cuts and pick from them; at the given `jac`, if there is one."""
+    probes = sample.shuffled[:N_PROBES]
+    # A cluster is a speck below a tenth of the mean size.
+    large_share = 0.1 / (n_clusters or 1)
+    low, high = sample.eps_span(fog)
+    n_steps = int(np.clip(np.log(high / low) / np.log(EPS_RATIO), FEWEST_STEPS, MOST_STEPS))
+    steps = [three_digits(eps) for eps in np.geomspace(low, high, n_steps)]
+
+    def try_eps(step: int, _: int) -> tuple[Cuts, float]:
+        rows, nearest = sample.chunk.renumbered(), np.empty(len(sample.chunk), np.int64)
+        centers = find_centers([rows], steps[step], len(rows))
+        covers = measure_covers([rows], centers.rows, steps[step], fog, len(rows), nearest)
+        return all_cuts(fuse(covers), nearest[probes], min_size, large_share * len(rows)), _forecast(sample, covers)
+
+    cuts, costs = zip(*map_chunks(try_eps, n_steps, 1), strict=True)
+    goal = Goal(_choose_groups(find_modes(sample), probes, cuts, n_clusters), n_clusters)
+    merits = np.array([goal.merits(one) for one in cuts])
+    scores = _favor_plateaus(merits)
+    by_eps = scores.max(axis=1) if jac is None else scores[:, np.abs(JACS - jac).argmin()]
+    if not sample.is_whole:  # Luck at one eps does not carry over to other rows.
+        by_eps = gaussian_filter1d(by_eps, 1, mode="nearest")
+    by_eps[np.array(costs) > max(1, min(costs))] = -np.inf
+    return Suggestion(steps[by_eps.argmax()], goal, sample.chunk.rows[probes], min_size, large_share)
+
+
+def _forecast(sample: Sample, covers: Covers) -> float:
+    """The cost of this eps on all rows, as a share of what a suggestion may cost.
+
+    New rows keep finding new centres at about the rate at which the sample's centres are still almost alone.
+    """
+    growth = (sample.n_rows / len(sample.chunk)) ** np.mean(covers.row_counts <= 2)
+    work = covers.work / len(sample.chunk) * growth / max(ROW_WORK, TOTAL_WORK / sample.n_rows)
+    return float(max(work, covers.shared.nnz * growth**2 / OVERLAPS))
+
+
+def _choose_groups(modes: Modes, probes: Ints, cuts: tuple[Cuts, ...], n_clusters: int | None) -> Ints:
+    """The probes' groups in the proposal with the most evidence, or in the number asked for.
+
+    Evidence is the chance that exactly these saddles are real, times the share of the map where a group is found.
+    """
+    real = np.concatenate([[1], 1 - 1 / (1 + (modes.depths / EVEN_DEPTH) ** 3), [0]])
+    chances = -np.diff(real)
+    best, most = modes.groups(1)[probes], 0.0
+    for n_saddles in np.argsort(-chances, kind="stable")[:N_PROPOSALS]:
+        groups = modes.groups(modes.n_islands + n_saddles)[probes]
+        if groups.min() == groups.max():
+            continue
+        room = np.mean([match_groups(one, groups)[1].mean(axis=0) for one in cuts], axis=0)
+        evidence = chances[n_saddles] * np.exp(np.log(room + LEAST_ROOM).mean())
+        if evidence > most and (chances[n_saddles] >= LEAST_CHANCE or evidence >= LEAST_EVIDENCE):
+            best, most = groups, evidence
+    if n_clusters is None:
+        return best
+
+    # Groups too small to be peaks may already make up the number; splitting a real group would then be wrong.
+    counts = np.concatenate([one.n_clusters[one.cut_of_jac][match_groups(one, best)[0] > 0.95] for one in cuts])
+    if best.any() and len(counts) and np.mean(counts == n_clusters) > 0.5:
+        return best
+    return modes.groups(n_clusters)[probes]
+
+
+def _favor_plateaus(merits: Floats) -> Floats:
+    """Add a little of the surrounding cells' merit, so that a slider can be nudged without harm."""
+    around = gaussian_filter(np.maximum(merits, 0), (1.5, 4)[-merits.ndim :], mode="constant")
+    scores: Floats = merits + 0.1 * around
+    return scores

@@ -1,0 +1,142 @@
+"""Every cut of one tree at once, seen on a few probe rows, and how well each matches given groups."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import Floats, Ints
+from ...compiled import kernel
+from .fusion import Fusion
+
+JACS = np.arange(100) / 100
+# A cluster counts as found once it shares this much with its group (Jaccard), and fully when the two are equal.
+FOUND_FROM = 0.8
+
+
+@dataclass(frozen=True, eq=False)
+class Cuts:
+    """The distinct cuts at `JACS`; `cut_of_jac` leads from each jac to its cut.
+
+    `labels` has a row for each cut, and numbers the probes' clusters from 1, with 0 for an outlier. `n_clusters` counts
+    the clusters of all rows, and `n_large` those among them that are more than specks.
+    """
+
+    cut_of_jac: Ints
+    labels: Ints
+    n_clusters: Ints
+    n_large: Ints
+
+
+def all_cuts(fusion: Fusion, center_of_probe: Ints, min_size: int, large_size: float) -> Cuts:
+    """Replay the merges once, and label the probes wherever a jac stops."""
+    stops, cut_of_jac = np.unique(np.searchsorted(-fusion.jaccard, -JACS), return_inverse=True)
+    labels = np.empty((len(stops), len(center_of_probe)), np.int16)
+    counts = np.empty((2, len(stops)), np.int64)
+    sizes = np.append(fusion.row_counts, np.zeros(len(fusion.linkage), np.int64))
+    parents, numbers = np.arange(len(sizes)), np.zeros(len(sizes), np.int64)
+    tops, large_size = center_of_probe.astype(np.int64), float(max(large_size, min_size))
+    _replay(fusion.linkage, stops, int(min_size), large_size, sizes, parents, numbers, tops, labels, counts)
+    return Cuts(cut_of_jac, labels, counts[0], counts[1])
+
+
+def match_groups(cuts: Cuts, groups: Ints) -> tuple[Floats, Floats]:
+    """For each jac, its adjusted Rand index with the probes' groups, and how fully each group is found, from 0 to 1.
+
+    Each outlier counts as a cluster of its own.
+    """
+    sizes = np.bincount(groups)
+    together, jaccards = np.zeros((2, len(cuts.labels))), np.zeros((len(cuts.labels), len(sizes)))
+    _compare(
+        cuts.labels.take(np.argsort(groups, kind="stable"), axis=1),
+        sizes,
+        np.zeros((2, len(groups) + 1), np.int64),
+        together,
+        jaccards,
+    )
+    in_cuts, in_both = together
+    in_groups, in_all = (sizes * (sizes - 1)).sum() / 2, max(1, len(groups) * (len(groups) - 1) / 2)
+    if in_groups == in_all:  # Against one group the adjusted index is always 0.
+        agreement = in_both / in_all
+    else:
+        by_chance = in_cuts * in_groups / in_all
+        agreement = (in_both - by_chance) / np.maximum((in_cuts + in_groups) / 2 - by_chance, 1e-9)
+    found = np.maximum(jaccards[:, sizes > 0] - FOUND_FROM, 0) / (1 - FOUND_FROM)
+    return agreement[cuts.cut_of_jac], found[cuts.cut_of_jac]
+
+
+@kernel
+def _replay(
+    linkage: Floats,
+    stops: Ints,
+    min_size: int,
+    large_size: float,
+    sizes: Ints,
+    parents: Ints,
+    numbers: Ints,
+    tops: Ints,
+    labels: Ints,
+    counts: Ints,
+) -> None:
+    """Fill in the labels and both counts of each cut. `tops` follows each probe up the tree."""
+    n_leaves = len(linkage) + 1
+    n_clusters = n_large = merge = 0
+    for leaf in range(n_leaves):
+        n_clusters += sizes[leaf] >= min_size
+        n_large += sizes[leaf] >= large_size
+    for cut in range(len(stops)):
+        while merge < stops[cut]:
+            node = n_leaves + merge
+            for side in range(2):
+                child = int(linkage[merge, side])
+                parents[child] = node
+                sizes[node] += sizes[child]
+                n_clusters -= sizes[child] >= min_size
+                n_large -= sizes[child] >= large_size
+            n_clusters += sizes[node] >= min_size
+            n_large += sizes[node] >= large_size
+            merge += 1
+        counts[0, cut], counts[1, cut] = n_clusters, n_large
+
+        # Numbers never repeat between cuts, so one left by an earlier cut needs no clearing.
+        first_number = last_number = cut * len(tops)
+        for probe in range(len(tops)):
+            top = tops[probe]
+            while parents[top] != top:
+                parents[top] = parents[parents[top]]
+                top = parents[top]
+            tops[probe] = top
+            if numbers[top] <= first_number:
+                last_number += 1
+                numbers[top] = last_number
+            labels[cut, probe] = numbers[top] - first_number if sizes[top] >= min_size else 0
+
+
+@kernel
+def _compare(labels: Ints, group_sizes: Ints, tallies: Ints, together: Floats, jaccards: Floats) -> None:
+    """For each cut, the pairs within a cluster, those also within a group, and each group's best Jaccard index.
+
+    The probes come group after group.
+    """
+    for cut in range(len(labels)):
+        in_cut = in_both = start = 0
+        for label in range(tallies.shape[1]):
+            tallies[0, label] = 0
+        for probe in range(labels.shape[1]):
+            own = np.uint16(labels[cut, probe])
+            in_cut += tallies[0, own] * (own > 0)
+            tallies[0, own] += 1
+        for group in range(len(group_sizes)):
+            stop = start + group_sizes[group]
+            for probe in range(start, stop):
+                tallies[1, np.uint16(labels[cut, probe])] += 1
+            for probe in range(start, stop):
+                own = np.uint16(labels[cut, probe])
+                shared = tallies[1, own]
+                tallies[1, own] = 0
+                if shared > 0 and own > 0:
+                    in_both += shared * (shared - 1) // 2
+                    jaccard = shared / (tallies[0, own] + group_sizes[group] - shared)
+                    if jaccard > jaccards[cut, group]:
+                        jaccards[cut, group] = jaccard
+            start = stop
+        together[0, cut], together[1, cut] = in_cut, in_both

@@ -1,0 +1,82 @@
+"""The sample that a suggestion looks at, and the span of eps that is worth trying on it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import Floats, Ints
+from ...neighbors.copies import first_copies
+from ...neighbors.nearest import nearest_neighbors
+from .chunks import Chunk, join
+
+MOST_ROWS, FEWEST_ROWS, MOST_VALUES = 10_000, 1200, 20_000
+NEIGHBORS = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Rows in their original order, out of `n_rows`, and the nearest neighbours among the distinct ones.
+
+    `shuffled` is a random order of the rows, and `distinct_of_row` says which distinct row each one equals.
+    """
+
+    chunk: Chunk
+    n_rows: int
+    shuffled: Ints
+    distinct_of_row: Ints
+    neighbors: Ints
+    distances: Floats
+
+    @property
+    def is_whole(self) -> bool:
+        return len(self.chunk) == self.n_rows
+
+    @property
+    def is_categorical(self) -> bool:
+        """Whether a few values repeat, so that each is a group by itself."""
+        return len(self.neighbors) <= min(NEIGHBORS, max(1, len(self.chunk) // 3))
+
+    def eps_span(self, fog: float) -> tuple[float, float]:
+        """From covers that hold only a few rows, to covers that hold nearly all."""
+        rows = self.chunk.rows - self.chunk.rows[0]
+        high = 1.3 * float(np.sqrt(rows.var(axis=0).sum()))
+        if not high or not self.distances.any():
+            return 0.1, 1.0
+        if self.is_categorical:
+            low = self.distances.min() / (2 * fog)
+        else:
+            typical = np.median(self.distances[:, :10], axis=0)
+            low = min(typical[:2].max(), typical[-1] / fog)
+        return float(np.clip(low, high / 1e6, high / 3)), high
+
+
+def draw_sample(chunks: Iterable[Chunk]) -> Sample:
+    """Give every row a random key and keep the lowest, which takes one pass and no count in advance."""
+    random = np.random.default_rng(0)
+    kept: list[Chunk] = []
+    keys, n_rows = np.empty(0), 0
+    for chunk in chunks:
+        size = int(np.clip(MOST_VALUES // chunk.rows.shape[1], FEWEST_ROWS, MOST_ROWS))
+        n_rows += len(chunk)
+        new_keys = random.random(len(chunk))
+        new = _lowest(new_keys, size)
+        keys = np.append(keys, new_keys[new])
+        best = _lowest(keys, size)
+        kept, keys = [join([*kept, chunk[new]])[best]], keys[best]
+
+    rows = kept[0].rows
+    distinct, distinct_of_row = np.unique(first_copies(rows), return_inverse=True)
+    if len(distinct) == 1:
+        neighbors, distances = np.empty((1, 0), np.int64), np.empty((1, 0))
+    else:
+        k = min(NEIGHBORS, max(2, len(distinct) // 6), len(distinct) - 1)
+        neighbors, distances = nearest_neighbors(rows[distinct], k)
+    return Sample(kept[0], n_rows, np.argsort(keys), distinct_of_row, neighbors, distances)
+
+
+def _lowest(keys: Floats, count: int) -> Ints:
+    """The places of the lowest keys, in order of place."""
+    return (
+        np.flatnonzero(keys <= np.partition(keys, count - 1)[count - 1]) if len(keys) > count else np.arange(len(keys))
+    )
