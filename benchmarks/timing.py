@@ -51,3 +51,9 @@ def show_ratio(case: str, ours: float, peer: str, theirs: float, target: float |
     """Print one row: our time, a peer's from the same run, and whether the ratio meets its target."""
     verdict = "" if target is None else f"  target {target:g}x: {'met' if theirs / ours >= target else 'MISSED'}"
     print(f"{case:<44} {ours:8.3f} s   {peer:<22} {theirs:8.3f} s  {theirs / ours:7.1f}x{verdict}", flush=True)
+
+
+def show_limit(case: str, measured: float, limit: float | None = None, unit: str = "s") -> None:
+    """Print one row for a figure that has no peer, and whether it is within its limit."""
+    verdict = "" if limit is None else f"   target {limit:g} {unit}: {'met' if measured <= limit else 'MISSED'}"
+    print(f"{case:<44} {measured:8.3f} {unit}{verdict}", flush=True)

@@ -1,5 +1,7 @@
 """Compare: two to four clusterings of the same rows, each with its own sliders."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from core.algorithms.entries.shared import N_CLUSTERS
@@ -44,10 +46,10 @@ def render() -> None:
     heading(f"Side by side on {prepared.table.name}", describe_size(prepared))
     letters = list(_FIRST_ALGORITHMS)[:count]
     panels: list[Panel] = []
-    for letter, column in zip(letters, st.columns(count), strict=True):
+    for letter, column in zip(letters, st.columns(count, gap="large" if count == 2 else "medium"), strict=True):
         with column, explained():
             first = panels[0].coloring if panels else None
-            panels.append(_panel(prepared, projection, letter, n_clusters, first, by_class, 310 if count == 2 else 250))
+            panels.append(_panel(prepared, projection, letter, n_clusters, first, by_class, 290 if count == 2 else 250))
     if not panels:
         return
     clusterings = {panel.name: panel.clustering for panel in panels}
@@ -62,7 +64,7 @@ def render() -> None:
     tabs = st.tabs(
         ["About the scores", "Where they disagree", "Stability", "Try everything"], key="compared", on_change="rerun"
     )
-    views = (
+    views: tuple[Callable[[], None], ...] = (
         explain_scores,
         lambda: show_disagreement(prepared, projection, panels),
         lambda: show_stability(prepared, panels),
@@ -94,7 +96,7 @@ def _panel(
     by_class: bool,
     height: int,
 ) -> Panel:
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall"):
         st.markdown(f"**{letter.upper()}**", width="content")
         label = f"Algorithm {letter.upper()}"
         algorithm = pick_algorithm(f"panel.{letter}", _FIRST_ALGORITHMS[letter], label, label_visibility="collapsed")

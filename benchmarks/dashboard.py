@@ -1,0 +1,88 @@
+"""The dashboard in Chromium: from start to the first picture, and from a slider to the repaint."""
+
+import os
+import statistics
+import sys
+import tempfile
+import time
+
+from benchmarks.timing import show_limit, show_ratio
+from tests.browser.driver import Dashboard, chromium, serving
+
+# Each move asks for settings that are new to the server. The clock runs from the key to the first frame after the last
+# change to the page's plots and numbers.
+_WATCH = """() => {
+    const main = document.querySelector('[data-testid=stMain]');
+    const stamp = () => requestAnimationFrame(() => setTimeout(() => (window.changedAt = performance.now())));
+    const counts = (change) => change.target.parentElement?.closest('.js-plotly-plot, .scores, [data-testid=stMetric]');
+    new MutationObserver((changes) => changes.some((one) => counts(one) || one.attributeName === 'data-painted') && stamp())
+        .observe(main, { subtree: true, childList: true, characterData: true, attributeFilter: ['data-painted'] });
+    addEventListener('keydown', () => { window.movedAt = performance.now(); window.changedAt = 0; }, true);
+}"""
+
+
+def repaint_seconds(app: Dashboard, slider: str, moves: int = 7) -> float:
+    """The median over single steps of a slider, after one that is not counted."""
+    app.page.evaluate(_WATCH)
+    times = []
+    for _ in range(moves + 1):
+        app.slider(slider).press("ArrowRight")
+        app.page.wait_for_function("window.changedAt > 0", polling=100)
+        time.sleep(0.3)
+        app.settle()
+        times.append(app.page.evaluate("window.changedAt - window.movedAt") / 1000)
+    return statistics.median(times[1:])
+
+
+def first_picture_seconds(browser, env=None) -> float:
+    app = Dashboard(browser, "http://127.0.0.1")
+    start = time.perf_counter()
+    with serving(env=env) as url:
+        app.page.goto(url)
+        app.page.locator(".st-key-scatter0 .plot[data-painted]").wait_for()
+        elapsed = time.perf_counter() - start
+    app.page.context.close()
+    return elapsed
+
+
+def plain_seconds(browser, size: int) -> float:
+    options = ["--browser.gatherUsageStats", "false", "--server.address", "127.0.0.1", "--runner.postScriptGC", "true"]
+    with serving([sys.executable, "-m", "streamlit", "run", "benchmarks/plain_dashboard.py", *options]) as url:
+        app = Dashboard(browser, url)
+        app.page.goto(f"{url}/?size={size}")
+        app.page.get_by_test_id("stMetric").first.wait_for()
+        seconds = repaint_seconds(app.settle(), "eps", moves=5)
+    app.page.context.close()
+    return seconds
+
+
+def main() -> None:
+    with chromium() as browser:
+        with serving() as url:
+            app = Dashboard(browser, url)
+            ours = {}
+            for size, limit in ((3_600, 0.2), (100_000, 0.5), (1_000_000, None)):
+                for slider in ("eps", "jac"):
+                    ours[size, slider] = repaint_seconds(app.open(f"?shape.size={size}"), slider)
+                    show_limit(f"Explore, {slider}, {size:,} rows", ours[size, slider], limit)
+            show_limit("Explore beside K-means, eps, 3,600 rows", repaint_seconds(app.open("?beside=true"), "fog"))
+            show_limit("Explore, DBSC, k, 3,600 rows", repaint_seconds(app.open("?algorithm=dbsc"), "k"))
+            for slider in ("eps", "k"):
+                seconds = repaint_seconds(app.open("compare?set.a.primfc.fog=1.7"), slider)
+                show_limit(f"Compare, {slider}, 3,600 rows", seconds, 0.25)
+            app.page.context.close()
+        if "--sliders" in sys.argv:
+            return
+        for size in (3_600, 100_000):
+            show_ratio(
+                f"Explore, eps, {size:,} rows", ours[size, "eps"], "plain Streamlit", plain_seconds(browser, size), 2
+            )
+        show_limit("First picture", min(first_picture_seconds(browser) for _ in range(2)), 4)
+        with tempfile.TemporaryDirectory() as empty:
+            show_limit(
+                "First picture, compiling", first_picture_seconds(browser, {**os.environ, "NUMBA_CACHE_DIR": empty}), 20
+            )
+
+
+if __name__ == "__main__":
+    main()
