@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ..errors import InputError, LimitError
 from ..memory import remembered
-from . import shapes, surveys
+from . import codebooks, shapes, surveys
 from .bundled import read_bundled
 from .prepare import Preparation
 from .roles import default_preparation
@@ -55,7 +55,13 @@ SAMPLES = {
         "US households (SCF 2022)",
         "Families in the Federal Reserve's Survey of Consumer Finances, each the mean of its five imputations.",
         surveys.read_scf,
-        preparation=surveys.SCF_PREPARATION,
+        preparation=codebooks.SCF.preparation,
+    ),
+    "ce": Sample(
+        "US spending (CE 2015)",
+        "Urban and rural households in the Bureau of Labor Statistics' Consumer Expenditure Survey.",
+        surveys.read_ce,
+        preparation=codebooks.CE.preparation,
     ),
     "segment": _uci("Image segments", "segment.csv.gz", "Patches of outdoor photographs, of seven kinds."),
     "optdigits": _uci("Digits (pixels)", "optdigits.csv.gz", "Handwritten digits on an 8 by 8 grid."),

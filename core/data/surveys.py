@@ -1,62 +1,120 @@
-"""The household surveys that ship, with readable names for their columns and codes."""
+"""Recognises household surveys, and gives their tables readable names and ready-made columns."""
 
+from collections.abc import Mapping, Sequence
+from dataclasses import fields, is_dataclass, replace
+from typing import Any
+
+import pandas as pd
+
+from ..memory import remembered
 from .bundled import read_bundled
-from .prepare import Preparation
+from .codebooks import CE, CHFS, SCF, Derived, Roles, Survey, ratio
+from .filters import Filter
+from .prepare import Preparation, numbers_of
 from .table import Table
 
-_SCF_TITLES = {
-    "YY1": "Family id",
-    "Y1": "Row id",
-    "WGT": "Survey weight",
-    "HHSEX": "Sex",
-    "AGE": "Age",
-    "EDCL": "Education",
-    "MARRIED": "Partner",
-    "KIDS": "Children",
-    "OCCAT1": "Work",
-    "HOUSECL": "Home ownership",
-    "INCOME": "Income",
-    "WAGEINC": "Wages",
-    "ASSET": "Assets",
-    "DEBT": "Debt",
-    "NETWORTH": "Net worth",
-    "FIN": "Financial assets",
-    "NFIN": "Non-financial assets",
-    "HOUSES": "Main home",
-    "LIQ": "Bank accounts",
-    "STOCKS": "Shares",
-    "RETQLIQ": "Retirement accounts",
-    "VEHIC": "Vehicles",
-    "BUS": "Businesses",
-    "MRTHEL": "Home loans",
-    "CCBAL": "Credit card debt",
-    "EDN_INST": "Education loans",
-    "VEH_INST": "Vehicle loans",
-    "FOODHOME": "Food at home",
-    "FOODAWAY": "Food eaten out",
-    "FOODDELV": "Food delivered",
-    "RENT": "Monthly rent",
-    "TPAY": "Monthly debt payments",
-    "HDEBT": "Has debt",
-    "TURNFEAR": "Refused credit, or feared it",
-    "LATE60": "Paid 60 days late",
-}
-_NO_YES = {0: "No", 1: "Yes"}
-_SCF_CODES = {
-    "HHSEX": {1: "Male", 2: "Female"},
-    "EDCL": {1: "No diploma", 2: "High school", 3: "Some college", 4: "College degree"},
-    "MARRIED": {1: "With a partner", 2: "No partner"},
-    "OCCAT1": {1: "Employee", 2: "Self-employed", 3: "Retired, disabled or student", 4: "Other, not working"},
-    "HOUSECL": {1: "Owner", 2: "Not an owner"},
-    "HDEBT": _NO_YES,
-    "TURNFEAR": _NO_YES,
-    "LATE60": _NO_YES,
-}
-SCF_PREPARATION = Preparation(
-    ("INCOME", "ASSET", "DEBT"), weights="WGT", id_column="YY1", per_id="mean", transform="log"
-)
+_OVER = " / "
 
 
 def read_scf() -> Table:
-    frame = read_bundled("scf2022.csv.gz")
-    return Table.from_frame("US households (SCF 2022)", frame, titles=_SCF_TITLES, value_labels=_SCF_CODES)
+    return with_codebook(Table.from_frame("US households (SCF 2022)", read_bundled("scf2022.csv.gz")), SCF)
+
+
+def read_ce() -> Table:
+    return with_codebook(Table.from_frame("US spending (CE 2015)", read_bundled("ce2015.csv.gz")), CE)
+
+
+@remembered
+def recognize(table: Table) -> Survey | None:
+    """The known survey whose layout the table has, in the table's own spelling and without what it lacks."""
+    spelled = {name.casefold(): name for name in table.columns}
+    survey = next((one for one in (SCF, CHFS, CE) if all(mark.casefold() in spelled for mark in one.marks)), None)
+    if survey is None:
+        return None
+    if survey is CE and not table.select([spelled["qintrvmo"]]).isin([3, 6, 9, 12]).all(axis=None):
+        return None
+    spelling = {name: spelled.get(name.casefold(), name) for name in survey.titles}
+    return _within(_respelled(survey, spelling), table)
+
+
+def with_codebook(table: Table, survey: Survey) -> Table:
+    """The table with the survey's titles, value labels and derived columns. Exports keep the original columns."""
+    derived = {name: column for name, column in survey.derived.items() if name not in table.columns}
+    digest = f"{table.digest}+{survey.name}{list(derived)}"
+
+    def read_columns(names: Sequence[str]) -> pd.DataFrame:
+        inputs = [source for name in names for source in (derived[name].inputs if name in derived else [name])]
+        frame = table.select(inputs)
+        made = {
+            name: derived[name].formula(*(numbers_of(frame, source) for source in derived[name].inputs))
+            for name in names
+            if name in derived
+        }
+        # A wide file adds notes as its columns are read.
+        object.__setattr__(extended, "notes", table.notes)
+        return (frame.assign(**made) if made else frame)[list(names)]
+
+    extended = replace(
+        table,
+        digest=digest,
+        columns=(*table.columns, *derived),
+        read_columns=read_columns,
+        titles={**table.titles, **survey.titles, **{name: column.title for name, column in derived.items()}},
+        value_labels={
+            **table.value_labels,
+            **{name: survey.codes[name] for name in survey.codes if name in table.columns},
+        },
+    )
+    return extended
+
+
+def ratio_column(amount: str, base: str, title: str = "") -> dict[str, Derived]:
+    """A ratio of any two columns, under a name from which `with_columns_for` can work it out again."""
+    name = f"{amount}{_OVER}{base}"
+    return {name: Derived(title or name, (amount, base), ratio)}
+
+
+def with_columns_for(preparation: Preparation, table: Table) -> Table:
+    """The table as it is, unless the preparation names ready-made columns that have yet to be added."""
+    named = {*preparation.features, *(condition.column for condition in preparation.filters)}
+    named |= set(filter(None, [preparation.reference, preparation.weights, preparation.id_column]))
+    lacking = sorted(named - set(table.columns))
+    if not lacking:
+        return table
+    survey = recognize(table) or Survey(preparation, Roles())
+    derived = dict(survey.derived)
+    for name in lacking:
+        for amount in table.columns:
+            if name.startswith(amount + _OVER) and (base := name.removeprefix(amount + _OVER)) in table.columns:
+                derived |= ratio_column(amount, base)
+    return with_codebook(table, replace(survey, derived=derived))
+
+
+def _respelled(value: Any, spelling: Mapping[str, str]) -> Any:
+    """`value` with every column name in it, at any depth, spelled anew."""
+    if is_dataclass(value) and not isinstance(value, type):
+        return replace(value, **{one.name: _respelled(getattr(value, one.name), spelling) for one in fields(value)})
+    if isinstance(value, dict):
+        return {_respelled(key, spelling): _respelled(item, spelling) for key, item in value.items()}
+    if isinstance(value, tuple):
+        return tuple(_respelled(item, spelling) for item in value)
+    return spelling.get(value, value) if isinstance(value, str) else value
+
+
+def _within(survey: Survey, table: Table) -> Survey:
+    derived = {name: column for name, column in survey.derived.items() if set(column.inputs) <= set(table.columns)}
+    has = {*table.columns, *derived}.__contains__
+    preparation = survey.preparation
+    if not has(weights := preparation.weights or ""):
+        preparation = replace(preparation, weights=None)
+    elif table.select([weights])[weights].isna().any():
+        preparation = replace(preparation, filters=(*preparation.filters, Filter(weights, ">=", 0.0)))
+    parts = {total: tuple(filter(has, names)) for total, names in survey.parts.items()}
+    return replace(
+        survey,
+        preparation=preparation,
+        roles=Roles(**{role: name for role, name in vars(survey.roles).items() if has(name)}),
+        derived=derived,
+        parts={total: names for total, names in parts.items() if names},
+        traits=tuple(filter(has, survey.traits)),
+    )

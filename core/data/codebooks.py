@@ -1,0 +1,251 @@
+"""What the columns of three household surveys mean, and the ready-made ones that follow from them."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats
+from .filters import Filter
+from .prepare import Preparation
+
+
+@dataclass(frozen=True)
+class Derived:
+    """A column that `formula` works out from the columns named in `inputs`."""
+
+    title: str
+    inputs: tuple[str, ...]
+    formula: Callable[..., Floats]
+
+
+@dataclass(frozen=True)
+class Roles:
+    """The column that holds each thing, or "" if the table has none."""
+
+    income: str = ""
+    spending: str = ""
+    assets: str = ""
+    debt: str = ""
+    wealth: str = ""
+    age: str = ""
+    area: str = ""
+
+    @property
+    def amounts(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(filter(None, (self.income, self.spending, self.assets, self.debt, self.wealth))))
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """A table is this survey if it has the columns in `marks`, in any letter case.
+
+    `parts` lists what each total is made of, and `traits` the codes that segments are crossed with. `any_debt` is 0
+    for a debt-free household, where `roles.debt` alone cannot tell. `counts_households` says that the weights add up
+    to the population.
+    """
+
+    preparation: Preparation
+    roles: Roles
+    name: str = ""
+    marks: tuple[str, ...] = ()
+    titles: Mapping[str, str] = field(default_factory=dict)
+    codes: Mapping[str, Mapping[Any, str]] = field(default_factory=dict)
+    derived: Mapping[str, Derived] = field(default_factory=dict)
+    parts: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    traits: tuple[str, ...] = ()
+    currency: str = ""
+    nouns: tuple[str, str] = ("household", "households")
+    imputation: str = ""
+    any_debt: str = ""
+    counts_households: bool = False
+    caveat: str = ""
+
+
+def ratio(amount: Floats, base: Floats) -> Floats:
+    """Nothing is 0 times any base; any other amount has no ratio to a base of 0 or less."""
+    return np.where(amount == 0, 0, amount / np.where(base > 0, base, np.nan))
+
+
+def _largest_in_family(family: Floats, amount: Floats) -> Floats:
+    return pd.Series(amount).groupby(family).transform("max").to_numpy()
+
+
+def _yearly(title: str, two_months: str) -> Derived:
+    return Derived(title, (two_months,), lambda amount: 6 * amount)
+
+
+_SCF_TITLES = {
+    "YY1": "Family id",
+    "Y1": "Row id",
+    "WGT": "Survey weight",
+    "HHSEX": "Sex",
+    "AGE": "Age",
+    "EDCL": "Education",
+    "MARRIED": "Partner",
+    "KIDS": "Children",
+    "OCCAT1": "Work",
+    "HOUSECL": "Home ownership",
+    "INCOME": "Income",
+    "WAGEINC": "Wages",
+    "ASSET": "Assets",
+    "DEBT": "Debt",
+    "NETWORTH": "Net worth",
+    "FIN": "Financial assets",
+    "NFIN": "Non-financial assets",
+    "HOUSES": "Main home",
+    "LIQ": "Bank accounts",
+    "STOCKS": "Shares",
+    "RETQLIQ": "Retirement accounts",
+    "VEHIC": "Vehicles",
+    "BUS": "Businesses",
+    "MRTHEL": "Home loans",
+    "CCBAL": "Credit card debt",
+    "EDN_INST": "Education loans",
+    "VEH_INST": "Vehicle loans",
+    "FOODHOME": "Food at home",
+    "FOODAWAY": "Food eaten out",
+    "FOODDELV": "Food delivered",
+    "RENT": "Monthly rent",
+    "TPAY": "Monthly debt payments",
+    "HDEBT": "Has debt",
+    "TURNFEAR": "Refused credit, or feared it",
+    "LATE60": "Paid 60 days late",
+}
+_NO_YES = {0: "No", 1: "Yes"}
+_SCF_CODES = {
+    "HHSEX": {1: "Male", 2: "Female"},
+    "EDCL": {1: "No diploma", 2: "High school", 3: "Some college", 4: "College degree"},
+    "MARRIED": {1: "With a partner", 2: "No partner"},
+    "OCCAT1": {1: "Employee", 2: "Self-employed", 3: "Retired, disabled or student", 4: "Other, not working"},
+    "HOUSECL": {1: "Owner", 2: "Not an owner"},
+    "HDEBT": _NO_YES,
+    "TURNFEAR": _NO_YES,
+    "LATE60": _NO_YES,
+}
+SCF = Survey(
+    Preparation(("INCOME", "ASSET", "DEBT"), weights="WGT", id_column="YY1", per_id="mean", transform="log"),
+    Roles(income="INCOME", spending="FOOD_SPENDING", assets="ASSET", debt="DEBT", wealth="NETWORTH", age="AGE"),
+    name="Survey of Consumer Finances",
+    marks=("YY1", "Y1", "WGT", "INCOME", "ASSET", "DEBT"),
+    titles=_SCF_TITLES,
+    codes=_SCF_CODES,
+    derived={
+        "DEBT_TO_INCOME": Derived("Debt to income", ("DEBT", "INCOME"), ratio),
+        "PAYMENT_TO_INCOME": Derived("Payments to income", ("TPAY", "INCOME"), lambda paid, by: ratio(12 * paid, by)),
+        "FOOD_SPENDING": Derived("Food", ("FOODHOME", "FOODAWAY"), np.add),
+        "LARGEST_DEBT": Derived("Largest debt in any imputation", ("YY1", "DEBT"), _largest_in_family),
+        "IMPUTATION": Derived("Imputation", ("Y1", "YY1"), lambda row, family: row - 10 * family),
+    },
+    parts={
+        "ASSET": ("HOUSES", "VEHIC", "BUS", "RETQLIQ", "STOCKS", "LIQ"),
+        "DEBT": ("MRTHEL", "VEH_INST", "EDN_INST", "CCBAL"),
+    },
+    traits=("EDCL", "HOUSECL", "OCCAT1", "MARRIED", "HHSEX", "TURNFEAR", "LATE60"),
+    currency="$",
+    nouns=("family", "families"),
+    imputation="IMPUTATION",
+    any_debt="LARGEST_DEBT",
+    counts_households=True,
+    caveat="The survey oversamples the wealthy, so they fill more of the scatterplot than of the country.",
+)
+
+# Only for the subset that ships, whose interviews all report two months of spending.
+CE = Survey(
+    Preparation(
+        ("FINCBTAX", "SPENDING"),
+        weights="FINLWT21",
+        filters=(Filter("FINCBTAX", ">", 0.0), Filter("SPENDING", ">", 0.0)),
+        transform="log",
+    ),
+    Roles(income="FINCBTAX", spending="SPENDING", age="AGE", area="BLS_URBN"),
+    name="Consumer Expenditure Survey",
+    marks=("NEWID", "QINTRVMO", "FINLWT21", "BLS_URBN", "FINCBTAX", "TOTEXPCQ"),
+    titles={
+        "NEWID": "Interview id",
+        "QINTRVMO": "Month of the interview",
+        "FINLWT21": "Survey weight",
+        "REGION": "Region",
+        "BLS_URBN": "Area",
+        "CUTENURE": "Home ownership",
+        "FAM_SIZE": "Members",
+        "PERSLT18": "Members under 18",
+        "PERSOT64": "Members over 64",
+        "NO_EARNR": "Earners",
+        "VEHQ": "Vehicles",
+        "AGE": "Age",
+        "EDUCA": "Education",
+        "SEX": "Sex",
+        "MARITAL": "Marital status",
+        "FINCBTAX": "Income",
+        "TOTEXPCQ": "Spending in two months",
+        "EHOUSNGC": "Housing in two months",
+        "FOODCQ": "Food in two months",
+        "HEALTHCQ": "Health in two months",
+        "LIQUIDX": "Liquid assets",
+        "IRAX": "Retirement accounts",
+        "STOCKX": "Shares and bonds",
+        "STUDNTX": "Student debt",
+    },
+    codes={
+        "BLS_URBN": {1: "Urban", 2: "Rural"},
+        "REGION": {1: "Northeast", 2: "Midwest", 3: "South", 4: "West"},
+        "CUTENURE": {
+            1: "Owner with a mortgage",
+            2: "Outright owner",
+            4: "Renter",
+            5: "Rent-free",
+            6: "Student housing",
+        },
+        "EDUCA": {1: "1 (none)", 8: "8 (advanced degree)"},
+        "SEX": {"M": "Male", "F": "Female"},
+        "MARITAL": {1: "Married", 2: "Widowed", 3: "Divorced", 4: "Separated", 5: "Never married"},
+    },
+    derived={
+        "SPENDING": _yearly("Spending", "TOTEXPCQ"),
+        "HOUSING": _yearly("Housing", "EHOUSNGC"),
+        "FOOD": _yearly("Food", "FOODCQ"),
+        "HEALTH": _yearly("Health", "HEALTHCQ"),
+        "SPENDING_TO_INCOME": Derived("Spending to income", ("TOTEXPCQ", "FINCBTAX"), lambda a, by: ratio(6 * a, by)),
+    },
+    parts={"SPENDING": ("HOUSING", "FOOD", "HEALTH")},
+    traits=("EDUCA", "CUTENURE", "REGION", "MARITAL", "SEX"),
+    currency="$",
+    caveat="Yearly spending is six times that of two months. An income of 0 is probably an unanswered question. "
+    "The weights were made for the whole survey, so shares in this subset are approximate.",
+)
+
+CHFS = Survey(
+    Preparation(("total_income", "total_asset", "total_debt"), weights="weight_hh", id_column="hhid", transform="log"),
+    Roles("total_income", "total_consump", "total_asset", "total_debt", wealth="net_worth", area="rural"),
+    name="China Household Finance Survey",
+    marks=("hhid", "total_asset", "total_debt", "total_income", "total_consump"),
+    titles={
+        "hhid": "Household id",
+        "pline": "Member number",
+        "total_asset": "Assets",
+        "total_debt": "Debt",
+        "total_income": "Income",
+        "total_consump": "Spending",
+        "rural": "Area",
+        "weight_hh": "Household weight",
+        "region": "Region",
+        "prov": "Province",
+        "city_lab": "City code",
+        "city_level": "City tier",
+    },
+    codes={
+        "rural": {0: "Urban", 1: "Rural"},
+        "region": {1: "East", 2: "Central", 3: "West", 4: "Northeast"},
+    },
+    derived={
+        "net_worth": Derived("Net worth", ("total_asset", "total_debt"), np.subtract),
+        "debt_to_income": Derived("Debt to income", ("total_debt", "total_income"), ratio),
+        "spending_to_income": Derived("Spending to income", ("total_consump", "total_income"), ratio),
+    },
+    traits=("region", "city_level"),
+    currency="¥",
+    caveat="Each household counts once, however many members the file lists.",
+)
