@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .algorithms.dbsc import DBSC as DBSC
+    from .algorithms.dbsc import DBSCFusion as DBSCFusion
     from .algorithms.hesitant import AHCHF as AHCHF
     from .algorithms.primfc import PRIMFC as PRIMFC
     from .data.filters import Filter as Filter
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
 _HOME_OF = {
     "DBSC": ".algorithms.dbsc",
+    "DBSCFusion": ".algorithms.dbsc",
     "PRIMFC": ".algorithms.primfc",
     "AHCHF": ".algorithms.hesitant",
     "Filter": ".data.filters",

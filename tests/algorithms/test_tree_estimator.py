@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from sklearn.utils.estimator_checks import check_estimator
 
-from core import DBSC, InputError
+from core import DBSC, DBSCFusion, InputError
 from core.algorithms.distinct import distinct_rows
 
-pytestmark = pytest.mark.parametrize("Estimator", [DBSC])
+pytestmark = pytest.mark.parametrize("Estimator", [DBSC, DBSCFusion])
 
 
 @pytest.fixture

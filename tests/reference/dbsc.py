@@ -86,14 +86,14 @@ class Forest:
         self.linkage.append([*sorted((self.node[a], self.node[b])), height, len(self.leaves[a])])
         self.node[a] = len(self.rows) + len(self.linkage) - 1
 
-    def merge_by_ward(self, parent_of_leaf):
+    def merge_by_ward(self, parent_of_leaf, above=0):
         def siblings():
             return [pair for pair in combinations(self.leaves, 2) if parent_of_leaf[pair[0]] == parent_of_leaf[pair[1]]]
 
         costs = {pair: self.ward_cost(*pair) for pair in siblings()}
         while costs:
             cost, (a, b) = min((cost, pair) for pair, cost in costs.items())
-            self.merge(a, b, math.sqrt(2 * cost))
+            self.merge(a, b, above + math.sqrt(2 * cost))
             costs = {
                 pair: self.ward_cost(*pair) if a in pair else cost for pair, cost in costs.items() if b not in pair
             }

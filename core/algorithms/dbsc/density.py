@@ -5,7 +5,7 @@ import numpy as np
 from ...arrays import Floats, Ints
 from ...compiled import map_chunks
 from ...neighbors.kdtree import lean_kernel, select
-from .groups import Groups, list_members
+from .groups import Groups
 from .pair_rank import ranked_square
 
 # The distances within a larger group are not stored.
@@ -14,7 +14,7 @@ _LARGEST_STORED = 1024
 
 def measure_groups(points: Floats, groups: Groups, alpha: float) -> tuple[Floats, Ints, Ints]:
     """For each group, the squared cut-off and the densities of `x` and of `y`."""
-    members, starts = list_members(groups.group, np.arange(len(points)))
+    members, starts = groups.members, groups.starts
     sizes = np.diff(starts)
     ranks = np.maximum(np.ceil(sizes * (sizes - 1) // 2 * alpha - 1e-9), 1).astype(np.int64) - 1
     cutoffs = np.empty(len(sizes))

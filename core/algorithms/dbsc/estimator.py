@@ -2,14 +2,12 @@
 
 from numbers import Real
 
-import numpy as np
-
 from ...errors import InputError
 from ...hierarchy import Tree
 from ..distinct import DistinctRows
 from ..tree_estimator import TreeEstimator
+from .builder import TreeBuilder, places_in
 from .rounds import run_rounds
-from .ward import leaves_as_clusters, linkage_of, merge_within, weight_unit
 
 
 class DBSC(TreeEstimator):
@@ -48,17 +46,14 @@ class DBSC(TreeEstimator):
     def _grow(self, distinct: DistinctRows) -> Tree:
         if isinstance(self.alpha, bool) or not isinstance(self.alpha, Real) or not 0 < float(self.alpha) <= 1:
             raise InputError(f"alpha must be a number above 0 and at most 1; got {self.alpha!r}.")
-        unit = weight_unit(distinct.weights)
-        clusters = leaves_as_clusters(distinct.points, distinct.weights / unit)
+        builder = TreeBuilder(distinct)
         node_of_row = distinct.point_of_row
-        rounds, root_rows, levels = [], [], []
-        for record, parent in run_rounds(distinct.points, distinct.first_rows, float(self.alpha)):
+        rounds, levels = [], []
+        for record, groups, by_row in run_rounds(distinct.points, distinct.first_rows, float(self.alpha)):
+            builder.merge_by_ward(groups.members, groups.starts)
+            builder.reorder(by_row)
             rounds.append(record)
-            levels.append(merge_within(clusters, parent))
-            clusters = levels[-1].clusters
-            node_of_row = parent[node_of_row]
-            root_rows.append(np.sort(record.root)[node_of_row])
-        self.rounds_, self.levels_ = rounds, root_rows
-        n_leaves = len(distinct.points)
-        round_ends = tuple(n_leaves - len(record.root) for record in rounds)
-        return Tree(linkage_of(levels, n_leaves, unit), distinct.point_of_row, round_ends)
+            levels.append(record.root[groups.group][node_of_row])
+            node_of_row = places_in(by_row)[groups.group][node_of_row]
+        self.rounds_, self.levels_ = rounds, levels
+        return builder.tree()

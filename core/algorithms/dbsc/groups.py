@@ -17,6 +17,8 @@ class Groups:
     group: Ints  # Of each node.
     x: Ints  # Of each group.
     y: Ints
+    members: Ints  # The nodes, group after group.
+    starts: Ints  # Where each group starts in `members`, and the last one ends.
 
 
 def find_groups(neighbors: Ints, squares: Floats) -> Groups:
@@ -29,7 +31,7 @@ def find_groups(neighbors: Ints, squares: Floats) -> Groups:
     component[x] = component[y] = np.arange(len(x))
     _follow_links(nearest, component)
     if len(x) == 1:
-        return Groups(component, component, x, y)
+        return _groups(component, component, x, y)
 
     sizes = np.bincount(component)
     isolated = np.flatnonzero(sizes == 2)
@@ -38,15 +40,14 @@ def find_groups(neighbors: Ints, squares: Floats) -> Groups:
     keeper = np.arange(len(x))
     _join(isolated, np.where(sizes[of_y] < sizes[of_x], of_y, of_x), claims, keeper)
     keeps_pair = keeper == np.arange(len(x))
-    return Groups(component, (np.cumsum(keeps_pair) - 1)[keeper][component], x[keeps_pair], y[keeps_pair])
+    return _groups(component, (np.cumsum(keeps_pair) - 1)[keeper][component], x[keeps_pair], y[keeps_pair])
 
 
-def list_members(group: Ints, order: Ints) -> tuple[Ints, Ints]:
-    """The nodes group after group, each group's as they come in `order`; and where each group starts, then the end."""
+def _groups(component: Ints, group: Ints, x: Ints, y: Ints) -> Groups:
     starts = np.append(0, np.cumsum(np.bincount(group)))
     members = np.empty(len(group), np.int64)
-    _deal(group, order, starts.copy(), members)
-    return members, starts
+    _deal(group, starts.copy(), members)
+    return Groups(component, group, x, y, members, starts)
 
 
 @lean_kernel
@@ -75,8 +76,8 @@ def _join(sources: Ints, targets: Ints, claims: Floats, keeper: Ints) -> None:
 
 
 @lean_kernel
-def _deal(group: Ints, order: Ints, free: Ints, members: Ints) -> None:
+def _deal(group: Ints, free: Ints, members: Ints) -> None:
     """Put each node in the next free place of its group."""
-    for node in order:
+    for node in range(len(group)):
         members[free[group[node]]] = node
         free[group[node]] += 1

@@ -9,7 +9,7 @@ from ...arrays import Floats, Ints
 from ...neighbors.nearest import neighbors_of_distinct
 from ...progress import report
 from .density import measure_groups
-from .groups import find_groups
+from .groups import Groups, find_groups
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,8 +31,8 @@ class Round:
     root: Ints  # x if it is the denser, else y.
 
 
-def run_rounds(points: Floats, rows: Ints, alpha: float) -> Iterator[tuple[Round, Ints]]:
-    """Each round on distinct `points` with rising `rows`; and for each of its nodes, its root's place in the next."""
+def run_rounds(points: Floats, rows: Ints, alpha: float) -> Iterator[tuple[Round, Groups, Ints]]:
+    """Each round on distinct `points` with rising `rows`; its groups; and their order as the next round's nodes."""
     n_points = len(points)
     while len(points) > 1:
         report(1 - len(points) / n_points, f"Linking {len(points):,} nodes to their nearest neighbours")
@@ -53,8 +53,6 @@ def run_rounds(points: Floats, rows: Ints, alpha: float) -> Iterator[tuple[Round
             density_y=density_y,
             root=rows[roots],
         )
-        by_row = np.argsort(roots, kind="stable")  # Quick, as it is half sorted.
-        place = np.empty_like(by_row)
-        place[by_row] = np.arange(len(roots))
-        yield record, place[groups.group]
+        by_row = np.argsort(roots)
+        yield record, groups, by_row
         points, rows = points.take(roots[by_row], axis=0), record.root[by_row]
