@@ -78,14 +78,23 @@ def generated(rng: np.random.Generator) -> Iterator[tuple[str, Labelled]]:
     yield "blobs in noise", with_noise(rng, *stacked([c + cloud(size() // 4) for c in centers(6, 2, 7)]))
 
 
+def thinned(rng: np.random.Generator, sets: list[tuple[str, Labelled]]) -> list[tuple[str, Labelled]]:
+    """Draws of nine tenths of each set's rows, which show how much of a score is luck."""
+    draws = [(name, X, y, rng.random(len(X)) < 0.9) for name, (X, y) in sets for _ in range(DRAWS)]
+    return [(name, (X[kept], y[kept])) for name, X, y, kept in draws]
+
+
 def collections(folder: Path | None, seed: int) -> dict[str, list[tuple[str, Labelled]]]:
     rng = np.random.default_rng(seed)
-    shapes = sorted(folder.glob("shapes/*.csv")) if folder else []
+    shapes = [(path.stem, labelled_table(path)) for path in (sorted(folder.glob("shapes/*.csv")) if folder else [])]
+    tables = [(name, labelled_table(SAMPLES / f"{name}.csv.gz")) for name in SEVEN_TABLES]
     return {
-        "shape files": [(path.stem, labelled_table(path)) for path in shapes],
-        "seven tables": [(name, labelled_table(SAMPLES / f"{name}.csv.gz")) for name in SEVEN_TABLES],
+        "shape files": shapes,
+        "seven tables": tables,
         "small tables": [(name, labelled_table(SAMPLES / f"{name}.csv")) for name in SMALL_TABLES],
         "generated": [named for _ in range(DRAWS) for named in generated(rng)],
+        "shape files, thinned": thinned(rng, shapes),
+        "seven tables, thinned": thinned(rng, tables),
     }
 
 
@@ -98,8 +107,9 @@ def scores(X: np.ndarray, y: np.ndarray) -> dict[str, float]:
         "DBSC-Fusion": core.DBSCFusion(k),
         "DBSC": core.DBSC(k),
         "Genie": Genie(n_clusters=k),
-        "K-means": KMeans(k, n_init=10, random_state=0),
+        "K-means": KMeans(k, n_init=3, random_state=0),
         "Fusion, own k": core.DBSCFusion(),
+        "DBSC, own k": core.DBSC(),
     }
     return {name: adjusted_rand_score(y[scored], model.fit_predict(X)[scored]) for name, model in models.items()}
 

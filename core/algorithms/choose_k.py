@@ -17,15 +17,15 @@ MOST_CLUSTERS = 50
 _SAMPLE = 3000
 _NEIGHBORS = 15
 _TWIGS = 256  # The tree is examined down to this many parts.
-_NEGLIGIBLE = 0.01  # Shares of links well below this are all as good as none.
+_SLIGHT = 0.17  # Keeps a cluster from scoring well on a seam that is itself next to nothing.
 
 
 def choose_n_clusters(X: Floats, tree: Tree, weights: Floats | None = None) -> int:
     """The k from 2 to `MOST_CLUSTERS` whose clusters score best on a fixed sample of rows; 1 for a tree of one leaf.
 
-    `X` and `weights` have an entry for each of `tree.leaf_of_row`. A cluster scores `(seam - leak) / max(seam, leak)`,
-    where `leak` is the share of its links that leave it, and `seam` is the least share that ties one of its branches to
-    the rest of it. A cut scores the mean over its rows.
+    `X` and `weights` have an entry for each of `tree.leaf_of_row`. A cluster's `leak` is the share of its links that
+    leave it, and its `seam` is the share that a split into halves would cut, at the rate of its weakest branch. It
+    scores much as a silhouette does, by how far the seam exceeds the leak. A cut scores the mean over its rows.
     """
     if tree.n_leaves <= 2:
         return tree.n_leaves
@@ -79,7 +79,7 @@ def _cluster_scores(links: Floats, children: Ints) -> Floats:
     smaller_side = np.minimum(volume[branch], volume[cluster] - volume[branch])
     cluster, branch, smaller_side = (values[smaller_side > 0] for values in (cluster, branch, smaller_side))
     seam = np.full(len(links), np.inf)
-    np.minimum.at(seam, cluster, (links[cluster, branch] - inside[branch]) / smaller_side)
-    seam = np.where(np.isfinite(seam), seam, leak)
-    scores: Floats = (seam - leak) / (np.maximum(seam, leak) + _NEGLIGIBLE)
+    np.minimum.at(seam, cluster, (links[cluster, branch] - inside[branch]) / (2 * smaller_side))
+    seam, leak = np.sqrt(np.where(np.isfinite(seam), seam, leak)), np.sqrt(leak)
+    scores: Floats = (seam - leak) / (np.maximum(seam, leak) + _SLIGHT)
     return scores
