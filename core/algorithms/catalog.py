@@ -1,10 +1,10 @@
 """Every algorithm that the interfaces offer: the papers' methods and K-means first."""
 
 from ..errors import InputError
-from .entries import papers, standard
+from .entries import papers, rivals, standard
 from .entry import Algorithm
 
-CATALOG = {entry.key: entry for entry in (*papers.ENTRIES, *standard.ENTRIES)}
+CATALOG = {entry.key: entry for entry in (*papers.ENTRIES, *standard.ENTRIES, *rivals.ENTRIES)}
 
 
 def find_algorithm(key: str) -> Algorithm:
