@@ -148,7 +148,8 @@ class PRIMFC(ClusterMixin, BaseEstimator):
         if eps is None or jac is None:
             sample = draw_sample(in_visiting_order("Sampling rows"))
             if self.n_clusters is not None:
-                check_n_clusters(self.n_clusters, *((len(sample.neighbors),) if sample.is_whole else (n_rows, "rows")))
+                most, of = (len(sample.neighbors), "distinct rows") if sample.is_whole else (sample.n_rows, "rows")
+                check_n_clusters(self.n_clusters, most, of)
             suggestion = suggest(sample, fog, jac, self.n_clusters, self.min_cluster_size)
             eps = eps or suggestion.eps
         centers = find_centers(in_visiting_order("Finding centres"), eps, n_rows)

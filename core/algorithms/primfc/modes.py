@@ -13,7 +13,7 @@ from ...arrays import Floats, Ints
 from ...hierarchy import linkage_from_merges
 from .sample import Sample
 
-# Rows are linked to this many of their nearest neighbours.
+# Rows are linked to half of their nearest neighbours, at most this many.
 LINKS = 10
 
 
@@ -45,7 +45,7 @@ def find_modes(sample: Sample) -> Modes:
     n_distinct = len(sample.neighbors)
     if sample.is_categorical:
         return Modes(sample.distinct_of_row, np.empty(0, int), np.empty(0, int), np.empty(0), n_distinct)
-    density, links = _density(sample), sample.neighbors[:, :LINKS]
+    density, links = _density(sample), sample.neighbors[:, : max(2, min(LINKS, sample.neighbors.shape[1] // 2))]
     rank = np.argsort(np.argsort(density, kind="stable"))
 
     own = np.arange(n_distinct)

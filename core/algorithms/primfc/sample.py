@@ -4,14 +4,18 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.spatial.distance import pdist
 
 from ...arrays import Floats, Ints
 from ...neighbors.copies import first_copies
 from ...neighbors.nearest import nearest_neighbors
 from .chunks import Chunk, join
 
+# More features make each fit dearer, so the sample has fewer rows.
 MOST_ROWS, FEWEST_ROWS, MOST_VALUES = 10_000, 1200, 20_000
 NEIGHBORS = 20
+# In mean absolute deviations. A wider gap between repeated values is taken as real.
+WIDEST_ROUNDING = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +48,7 @@ class Sample:
         if not high or not self.distances.any():
             return 0.1, 1.0
         if self.is_categorical:
-            low = self.distances.min() / (2 * fog)
+            low = pdist(np.unique(rows, axis=0)).min() / (2 * fog)
         else:
             typical = np.median(self.distances[:, :10], axis=0)
             low = min(typical[:2].max(), typical[-1] / fog)
@@ -70,9 +74,23 @@ def draw_sample(chunks: Iterable[Chunk]) -> Sample:
     if len(distinct) == 1:
         neighbors, distances = np.empty((1, 0), np.int64), np.empty((1, 0))
     else:
-        k = min(NEIGHBORS, max(2, len(distinct) // 6), len(distinct) - 1)
-        neighbors, distances = nearest_neighbors(rows[distinct], k)
+        k = min(NEIGHBORS, max(2, len(distinct) // 8), len(distinct) - 1)
+        neighbors, distances = nearest_neighbors(_unrounded(rows[distinct]), k)
     return Sample(kept[0], n_rows, np.argsort(keys), distinct_of_row, neighbors, distances)
+
+
+def _unrounded(rows: Floats) -> Floats:
+    """The rows with each feature's repeated values spread out, so that round numbers do not pass for clusters.
+
+    A value is spread over the width that its share of the rows would take in a bell curve, up to `WIDEST_ROUNDING`.
+    """
+    random = np.random.default_rng(0)
+    rows = rows - np.median(rows, axis=0)
+    for column in rows.T:
+        _, value_of_row, counts = np.unique(column, return_inverse=True, return_counts=True)
+        widths = np.minimum(np.pi * (counts - 1) / len(rows), WIDEST_ROUNDING) * np.abs(column).mean()
+        column += widths[value_of_row] * random.uniform(-0.5, 0.5, len(rows))
+    return rows
 
 
 def _lowest(keys: Floats, count: int) -> Ints:

@@ -4,6 +4,7 @@ The peaks of the density propose groups. A map of PRI-MFC's cuts over eps and ja
 hold over a wide area. The suggestion is the cell of the map that matches the chosen groups best.
 """
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,13 +21,15 @@ from .sample import Sample
 
 N_PROBES = 1000
 EPS_RATIO, FEWEST_STEPS, MOST_STEPS = 1.1, 12, 36
-# A saddle this many standard errors deep is as likely real as chance.
-EVEN_DEPTH = 4.0
+# A saddle is as likely real as not at this multiple of the depth that the deepest of so many reaches by chance.
+EVEN_DEPTH = 1.6
+# What it costs in agreement to have e times as many clusters as wanted, or as few.
+CLUTTER = 0.05
 N_PROPOSALS = 5
 # The share of the map credited to a group that is found nowhere.
-LEAST_ROOM = 0.0004
-# Noise seldom reaches this chance or this evidence; a proposal needs one of them.
-LEAST_CHANCE, LEAST_EVIDENCE = 0.2, 0.003
+LEAST_ROOM = 0.003
+# Noise seldom reaches this evidence, or this chance times best agreement; a proposal needs one of them.
+LEAST_EVIDENCE, LEAST_PROMISE = 0.004, 0.15
 # What a fit of all rows may be forecast to cost: squared differences for each row and in all, and overlaps.
 ROW_WORK, TOTAL_WORK, OVERLAPS = 10_000, 10_000_000_000, 2_000_000
 
@@ -43,7 +46,7 @@ class Goal:
         wanted = self.n_clusters or len(np.unique(self.groups))
         n_clusters, n_large = cuts.n_clusters[cuts.cut_of_jac], cuts.n_large[cuts.cut_of_jac]
         misfit = np.abs(np.log(np.maximum(n_clusters, 0.5) / wanted))
-        merits: Floats = match_groups(cuts, self.groups)[0] - 0.04 * misfit
+        merits: Floats = match_groups(cuts, self.groups)[0] - CLUTTER * misfit
         if self.n_clusters:
             merits -= np.maximum(np.maximum(n_large - wanted, wanted - n_clusters), 0)
         return merits
@@ -75,6 +78,7 @@ def suggest(sample: Sample, fog: float, jac: float | None, n_clusters: int | Non
     probes = sample.shuffled[:N_PROBES]
     # A cluster is a speck below a tenth of the mean size.
     large_share = 0.1 / (n_clusters or 1)
+    min_in_sample = math.ceil(min_size * len(sample.chunk) / sample.n_rows)
     low, high = sample.eps_span(fog)
     n_steps = int(np.clip(np.log(high / low) / np.log(EPS_RATIO), FEWEST_STEPS, MOST_STEPS))
     steps = [three_digits(eps) for eps in np.geomspace(low, high, n_steps)]
@@ -83,7 +87,9 @@ def suggest(sample: Sample, fog: float, jac: float | None, n_clusters: int | Non
         rows, nearest = sample.chunk.renumbered(), np.empty(len(sample.chunk), np.int64)
         centers = find_centers([rows], steps[step], len(rows))
         covers = measure_covers([rows], centers.rows, steps[step], fog, len(rows), nearest)
-        return all_cuts(fuse(covers), nearest[probes], min_size, large_share * len(rows)), _forecast(sample, covers)
+        return all_cuts(fuse(covers), nearest[probes], min_in_sample, large_share * len(rows)), _forecast(
+            sample, covers
+        )
 
     cuts, costs = zip(*map_chunks(try_eps, n_steps, 1), strict=True)
     goal = Goal(_choose_groups(find_modes(sample), probes, cuts, n_clusters), n_clusters)
@@ -111,16 +117,18 @@ def _choose_groups(modes: Modes, probes: Ints, cuts: tuple[Cuts, ...], n_cluster
 
     Evidence is the chance that exactly these saddles are real, times the share of the map where a group is found.
     """
-    real = np.concatenate([[1], 1 - 1 / (1 + (modes.depths / EVEN_DEPTH) ** 3), [0]])
+    even = EVEN_DEPTH * np.sqrt(2 * np.log(2 + len(modes.depths)))
+    real = np.concatenate([[1], 1 - 1 / (1 + (modes.depths / even) ** 3), [0]])
     chances = -np.diff(real)
     best, most = modes.groups(1)[probes], 0.0
     for n_saddles in np.argsort(-chances, kind="stable")[:N_PROPOSALS]:
         groups = modes.groups(modes.n_islands + n_saddles)[probes]
         if groups.min() == groups.max():
             continue
-        room = np.mean([match_groups(one, groups)[1].mean(axis=0) for one in cuts], axis=0)
-        evidence = chances[n_saddles] * np.exp(np.log(room + LEAST_ROOM).mean())
-        if evidence > most and (chances[n_saddles] >= LEAST_CHANCE or evidence >= LEAST_EVIDENCE):
+        agreement, found = map(np.concatenate, zip(*(match_groups(one, groups) for one in cuts), strict=True))
+        evidence = chances[n_saddles] * np.exp(np.log(found.mean(axis=0) + LEAST_ROOM).mean())
+        above_noise = evidence >= LEAST_EVIDENCE or chances[n_saddles] * agreement.max() >= LEAST_PROMISE
+        if above_noise and evidence > most:
             best, most = groups, evidence
     if n_clusters is None:
         return best
