@@ -97,7 +97,8 @@ def read_hesitant(source: Table | pd.DataFrame, format: HesitantFormat) -> Hesit
         raise InputError("The table needs at least one row, and one attribute column besides the objects' names.")
     object_of_row, objects = _objects(table, format)
     loose = _read_values(table, columns, format.comma, object_of_row, objects)
-    omissions: list[str] = []
+    # The reader's other notes take each cell for one number.
+    omissions = [note for note in table.notes if note.startswith("Left out")]
     if nameless := np.count_nonzero(object_of_row < 0):
         omissions.append(f"Left out {counted(int(nameless), 'row')} with no object in {format.id_column!r}.")
     if endless := [repr(name) for name, (_, values) in loose.items() if np.isinf(values).any()]:

@@ -60,7 +60,7 @@ HESITANT_SAMPLES = {
         "compare the clusters with. Not for clinical use.",
         _radiologists,
         HesitantFormat("long", "nodule", _RATINGS, "ratings", (1, 5), reference="malignancy"),
-        6,
+        8,
     ),
     "families": HesitantSample(
         "US families (SCF 2022)",
@@ -69,7 +69,7 @@ HESITANT_SAMPLES = {
         "are over-represented.",
         lambda: load_sample("scf"),
         HesitantFormat("long", "YY1", ("INCOME", "ASSET", "DEBT"), "rank", distinct=True),
-        5,
+        8,
     ),
 }
 
