@@ -4,6 +4,7 @@ It is kept in the user's session alone, and read once for each file and set of o
 """
 
 from dataclasses import dataclass, field, replace
+from pathlib import PurePath
 from typing import Any
 
 import pandas as pd
@@ -18,7 +19,7 @@ from core.wording import counted
 from . import settings
 from .text import note, problem
 
-_STATE, _UPLOADS = "own_file", "own_uploads"
+_STATE, _UPLOADS, _AWAITED = "own_file", "own_uploads", "own_awaited"
 _PREVIEW_ROWS, _PREVIEW_COLUMNS, _MOST_NOTES = 50, 40, 8
 _CHOICES = {
     "separator": {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Space"},
@@ -61,6 +62,9 @@ class _OwnFile:
 def own_table(resets: tuple[str, ...] = ("prep.", "set.", "view.")) -> Table | None:
     """Draws the controls in the current container. Settings that start with `resets` go when a file is replaced."""
     own = _stored()
+    awaited = st.session_state.get(_AWAITED, ("",))[0]
+    if awaited and (own is None or own.name != awaited):
+        note(f"The recipe was made for {awaited}.")
     if own is None:
         _ask_for_file(resets)
         return None
@@ -91,8 +95,10 @@ def own_source() -> Source:
     return Source(file=own.name, reading=own.options) if own else Source()
 
 
-def put_reading(options: ReadOptions) -> None:
-    """Reads the stored file with other options, such as a recipe's."""
+def put_reading(options: ReadOptions, name: str | None = None) -> None:
+    """Reads the stored file with other options. A recipe also gives the `name` of its file, which may come later."""
+    if name:
+        st.session_state[_AWAITED] = PurePath(name).name, options
     if (own := _stored()) and own.options != options:
         st.session_state[_STATE] = replace(own, options=options, reading=None, error="")
 
@@ -103,8 +109,11 @@ def _stored() -> _OwnFile | None:
 
 def _keep(own: _OwnFile | None, resets: tuple[str, ...]) -> None:
     earlier = _stored()
-    # An edited file under the same name keeps the settings that were chosen for it.
-    if earlier and (own is None or own.name != earlier.name):
+    awaited, options = st.session_state.pop(_AWAITED, ("", None))
+    # The file of a recipe, or an edited one under the same name, keeps the settings that were chosen for it.
+    if own and options and (earlier is None or own.name == awaited):
+        own.options = options
+    elif earlier and (own is None or own.name != earlier.name):
         settings.forget(*resets)
     st.session_state[_STATE] = own
     # Widgets keyed by this count start afresh, so the uploader lets go of its copy.
@@ -174,10 +183,10 @@ def _option_controls(own: _OwnFile) -> None:
     def changed(option: str) -> None:
         put_reading(replace(own.options, **{option: st.session_state[_key(option)]}))
 
-    def shared(option: str, names: dict[str, str]) -> dict[str, Any]:
+    def shared(option: str, names: dict[str, str], unknown: str = "Automatic") -> dict[str, Any]:
         st.session_state[_key(option)] = getattr(own.options, option)
         guess = getattr(guessed, option)
-        placeholder = "Automatic" if guess is None else str(names.get(guess, guess))
+        placeholder = unknown if guess is None else str(names.get(guess, guess))
         return {"key": _key(option), "placeholder": placeholder, "on_change": changed, "args": (option,)}
 
     def choose(label: str, option: str, names: dict[str, str], help: str) -> None:
@@ -200,4 +209,4 @@ def _option_controls(own: _OwnFile) -> None:
         count("Unit rows", "unit_rows", "Rows below the header that are not data.")
         count("Footer rows", "footer_rows", "Rows at the end that are not data, such as totals.")
     help = "Words or codes that stand for a missing number, with semicolons between them."
-    st.text_input("Also missing", None, help=help, width=130, **shared("missing", {}) | {"placeholder": "refused; -99"})
+    st.text_input("Also missing", None, help=help, width=130, **shared("missing", {}, "refused; -99"))

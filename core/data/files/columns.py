@@ -58,7 +58,7 @@ class ColumnReader:
         if self.holds_numbers:
             whole = (np.abs(values) < 2**53).all() and (values == np.rint(values)).all()
             return pd.Series(values.astype(np.int64) if whole else values)
-        text = pc.utf8_normalize(spelling.tidy(_as_text(cells.values)), "NFC")
+        text = pc.utf8_normalize(spelling.tidy(spelling.as_text(cells.values)), "NFC")
         return pd.Series(pc.if_else(pc.equal(text, ""), None, text), dtype="str")
 
     def numbers(self, cells: Cells, lines: Ints) -> Floats:
@@ -67,7 +67,7 @@ class ColumnReader:
         if pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind):
             values = np.array(pc.cast(cells.values, pa.float64(), safe=False))
         elif cells.numbers is None:
-            values = self._parse(_as_text(cells.values), lines)
+            values = self._parse(spelling.as_text(cells.values), lines)
         else:
             values, written = cells.numbers.copy(), np.isnan(cells.numbers)
             values[written] = self._parse(cells.values.filter(written), lines[written])
@@ -116,15 +116,8 @@ class ColumnReader:
 
     def _parse_plain(self, text: pa.Array) -> Floats | None:
         """The fast way, for cells as programs write them; None if these need a closer look."""
-        if self.decimal == ",":
-            return None
-        try:
-            # Casting a few cells first finds most text columns at once.
-            for part in (text[:100], text):
-                values = np.array(pc.cast(pc.if_else(pc.equal(part, ""), None, part), pa.float64()))
-        except pa.ArrowInvalid:
-            return None
-        if self.decimal is None:
+        values = None if self.decimal == "," else spelling.plain_floats(text)
+        if values is not None and self.decimal is None:
             pointed = text.filter(pc.match_substring(text, "."))
             self.decimal = spelling.evident_decimal(pointed[:100])
             if len(pointed) and self.decimal is None:
@@ -169,12 +162,3 @@ class ColumnReader:
             self.counts[kind] += count
             self.examples.setdefault(kind, f"{quoted(text[first].as_py())} in {self.style.place(lines[first])}")
         return count
-
-
-def _as_text(values: pa.Array) -> pa.Array:
-    try:
-        text = pc.cast(values, pa.string())
-    except (pa.ArrowNotImplementedError, pa.ArrowInvalid):  # Lists, structs and raw bytes.
-        text = pa.array([None if value is None else str(value) for value in values.to_pylist()], pa.string())
-    text = text.fill_null("")
-    return text.combine_chunks() if isinstance(text, pa.ChunkedArray) else text

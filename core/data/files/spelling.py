@@ -2,8 +2,11 @@
 
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+
+from ...arrays import Floats
 
 MISSING: tuple[str, ...] = (
     "na",
@@ -33,6 +36,27 @@ def _grammar(decimal: str, thousands: str) -> str:
 
 
 _GRAMMARS = {".": _grammar(".", ","), ",": _grammar(",", ".")}
+
+
+def as_text(values: Any) -> Any:
+    """Any Arrow column as one array of text, with "" for blanks."""
+    try:
+        text = pc.cast(values, pa.string())
+    except (pa.ArrowNotImplementedError, pa.ArrowInvalid):  # Lists, structs and raw bytes.
+        text = pa.array([None if value is None else str(value) for value in values.to_pylist()], pa.string())
+    text = text.fill_null("")
+    return text.combine_chunks() if isinstance(text, pa.ChunkedArray) else text
+
+
+def plain_floats(text: Any) -> Floats | None:
+    """The values, if every cell is blank or a number as programs write them."""
+    try:
+        # Casting a few cells first finds most text columns at once.
+        for part in (text[:100], text):
+            values: Floats = np.array(pc.cast(pc.if_else(pc.equal(part, ""), None, part), pa.float64()))
+    except pa.ArrowInvalid:
+        return None
+    return values
 
 
 def tidy(text: Any) -> Any:

@@ -54,6 +54,9 @@ class Block:
                 break
         return found
 
+    def has_values(self, column: str) -> bool:
+        return bool(Block(self.cells.select([column]), self.lines).filled().any())
+
     def rows(self) -> layout.Rows:
         return list(zip(*(column.to_pylist() for column in self.cells.columns[:FIRST_COLUMNS]), strict=True))
 
@@ -74,8 +77,8 @@ class TextFile:
         self.separator = options.separator or (declared[1] if declared else _guess_separator(head))
         lines, rows = _split(head, self.separator, layout.HEAD_ROWS + (options.header_row or 0))
         found = layout.find_layout(rows, lines[:-1], options, name)
-        self.unnamed = [not given.strip() for given in found.names]
         self.columns, renamed = layout.distinct_names(found.names)
+        self.unnamed = [column for column, given in zip(self.columns, found.names, strict=True) if not given.strip()]
         self.first_line = lines[found.start]
         self.layout_notes, self.row_notes = found.notes + renamed, list[str]()
         if options.encoding is None and not encoding.startswith("utf"):
@@ -201,11 +204,7 @@ def read_text(data: bytes, name: str, options: ReadOptions) -> Contents:
         filled_lines = np.concatenate([block.lines[block.filled()] for block in file.blocks(file.columns)])
         first = join(file.data_blocks(file.columns[:FIRST_COLUMNS], filled_lines))
     # A separator at the end of each line makes a column with no name and nothing in it.
-    unused = {
-        column
-        for column, unnamed in zip(first.cells.column_names, file.unnamed, strict=False)
-        if unnamed and not Block(first.cells.select([column]), first.lines).filled().any()
-    }
+    unused = {column for column in file.unnamed if column in first.cells.column_names and not first.has_values(column)}
     columns = [column for column in file.columns if column not in unused]
 
     def cells(names: Sequence[str]) -> Any:

@@ -1,0 +1,96 @@
+"""A CSV or Parquet file of any size, read a part at a time by the same rules as a whole one."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from ...errors import InputError
+from ...progress import report
+from ..table import Table
+from .columns import ColumnReader, Style
+from .contents import FIRST_COLUMNS, Cells
+from .options import ReadOptions
+from .source import GZIP_MARK, explained, format_of
+from .text import HEAD_BYTES, Block, TextFile, join
+
+_CELLS_AT_ONCE = 500_000
+
+
+class FileBatches:
+    """`notes` and `unused`, the columns that a separator at the end of each line makes, are known after one pass."""
+
+    def __init__(self, path: Path, options: ReadOptions) -> None:
+        self.path, self.name = path, path.name
+        self._text = None
+        with explained(self.name):
+            with path.open("rb") as file:
+                self._compression = "gzip" if file.read(2) == GZIP_MARK else None
+            start = self._open().read(HEAD_BYTES)
+            found = format_of(start, self.name)
+            if found == "text":
+                self._text = TextFile(start, self._open, self.name, options)
+                self.columns = self._text.columns
+            elif found == "Parquet" and not self._compression:
+                self.columns = self._parquet().schema_arrow.names
+            else:
+                raise InputError(
+                    f"Only CSV (plain or gzipped) and Parquet can be read in batches; {self.name} is neither."
+                )
+        self.style = Style(self.name, options, self._text.guessed if self._text else options)
+        self.unused = list(self._text.unnamed) if self._text else []
+
+    @property
+    def notes(self) -> list[str]:
+        return self._text.layout_notes + self._text.row_notes if self._text else []
+
+    def blocks(self, activity: str) -> Iterator[Block]:
+        """All the rows of data, with every column as the file has it."""
+        with explained(self.name):
+            if self._text:
+                size = self.path.stat().st_size
+                for block in self._text.data_blocks(self.columns):
+                    report(self._file.tell() / size, activity)
+                    self.unused = [column for column in self.unused if not block.has_values(column)]
+                    yield block
+                return
+            file, done = self._parquet(), 0
+            for batch in file.iter_batches(max(_CELLS_AT_ONCE // len(self.columns), 1000)):
+                report(done / file.metadata.num_rows, activity)
+                yield Block(pa.table(batch), np.arange(done + 1, done + len(batch) + 1))
+                done += len(batch)
+
+    def top(self) -> Table:
+        """The first rows as a table, from which to choose columns."""
+        blocks: list[Block] = []
+        for block in self.blocks("Opening"):
+            blocks.append(block)
+            if sum(map(len, blocks)) * min(len(self.columns), FIRST_COLUMNS) >= _CELLS_AT_ONCE:
+                break
+        if not blocks:
+            raise InputError(f"{self.name} has no rows of data.")
+        top = join(blocks)
+
+        def typed(name: str) -> pd.Series:
+            return ColumnReader(name, self.style).typed(Cells(top.cells[name]), top.lines)
+
+        columns = tuple(column for column in self.columns if column not in self.unused)
+        return Table(
+            self.name,
+            "",
+            columns,
+            lambda names: pd.DataFrame({name: typed(name) for name in names}),
+            top.cells.to_pandas,
+        )
+
+    def _open(self) -> pa.NativeFile:
+        self._file = pa.OSFile(str(self.path))
+        return pa.input_stream(self._file, self._compression)
+
+    def _parquet(self) -> "pa.parquet.ParquetFile":
+        import pyarrow.parquet
+
+        # Unbuffered, Arrow would hold a whole row group.
+        return pyarrow.parquet.ParquetFile(self.path, buffer_size=1 << 20, pre_buffer=False)

@@ -1,0 +1,38 @@
+"""Writes CSV that a spreadsheet can open without running anything in it."""
+
+from typing import IO, Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..data.files import spelling
+
+_CELLS_AT_ONCE = 1_000_000
+
+
+def write_csv(frame: pd.DataFrame, file: IO[bytes], header: bool = True) -> None:
+    """UTF-8 with commas. Text that would be taken for a formula gets an apostrophe in front; numbers never do."""
+    if header:
+        names = _fields(pd.Series(list(map(str, frame.columns)), dtype="str"))
+        file.write((",".join(names.to_pylist()) + "\n").encode())
+    step = max(_CELLS_AT_ONCE // frame.shape[1], 2000)
+    for start in range(0, len(frame), step):
+        fields = [_fields(column) for _, column in frame.iloc[start : start + step].items()]
+        lines = pc.binary_join_element_wise(pc.binary_join_element_wise(*fields, ","), "", "\n")
+        file.write(pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "")[0].as_buffer())
+
+
+def _fields(column: pd.Series) -> Any:
+    text = spelling.as_text(pa.array(column.map(str, "ignore") if column.dtype == object else column, from_pandas=True))
+    if pd.api.types.is_numeric_dtype(column) or spelling.plain_floats(text) is not None:
+        return text
+    risky = np.array(pc.match_substring_regex(text, r"^\s*[-=+@＝＋－＠].*\S|^[\t\r]|^\s*[-=+@]\s*\n"))
+    if risky.any():
+        bare = spelling.bare(spelling.tidy(text.filter(risky)))
+        risky[risky] = ~(spelling.fits(bare, ".") | spelling.fits(bare, ",") | spelling.is_missing(bare))
+        text = pc.if_else(risky, pc.binary_join_element_wise("'", text, ""), text)
+    # Semicolons and tabs are quoted too, since some spreadsheets split at them.
+    in_quotes = pc.binary_join_element_wise('"', pc.replace_substring(text, '"', '""'), '"', "")
+    return pc.if_else(pc.match_substring_regex(text, '[",;\t\r\n]'), in_quotes, text)

@@ -1,0 +1,177 @@
+"""Clusters a file that is larger than memory, with the labels that it would get in memory.
+
+The file is parsed twice: once for the numbers, which wait in a scratch file for the many passes of scaling and
+fitting, and once to write each row out with its label.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import IO, Any
+
+import numpy as np
+
+from .algorithms.catalog import find_algorithm
+from .arrays import Bools, Floats, Ints
+from .data.files.batches import FileBatches
+from .data.files.columns import ColumnReader
+from .data.files.contents import Cells
+from .data.files.parquet import as_frame
+from .data.prepare import LARGEST_CELL, Preparation
+from .data.scaling import fit_scaler_in_batches
+from .errors import InputError
+from .export.delimited import write_csv
+from .export.labelled import labels_of_rows, with_labels
+from .progress import report
+from .recipe import Recipe
+from .wording import counted, listed
+
+
+@dataclass(frozen=True, eq=False)
+class Streamed:
+    """`counts` has the number of outliers, then each cluster's rows. `recipe` has every setting filled in."""
+
+    recipe: Recipe
+    features: tuple[str, ...]
+    n_rows: int
+    counts: Ints
+    notes: tuple[str, ...]
+
+
+class _Numbers:
+    """The features and the weight of every row, kept in `scratch` with NaN for blank and infinite cells."""
+
+    def __init__(self, file: FileBatches, preparation: Preparation, scratch: IO[bytes], batch_rows: int) -> None:
+        self.scratch, self.batch_rows, self.weighted = scratch, batch_rows, bool(preparation.weights)
+        self.names = list(dict.fromkeys(preparation.features))
+        readers = [ColumnReader(name, file.style) for name in [*self.names, *filter(None, [preparation.weights])]]
+        self.width, self.n_rows = len(readers), 0
+        self.n_blank = np.zeros(len(self.names), np.int64)
+        for block in file.blocks("Reading"):
+            values = np.column_stack(
+                [reader.numbers(Cells(block.cells[reader.name]), block.lines) for reader in readers]
+            )
+            values[~np.isfinite(values)] = np.nan
+            if (np.abs(values) > LARGEST_CELL).any():
+                raise InputError(
+                    f"{file.name} has values beyond {LARGEST_CELL:g}, too large to measure distances with."
+                )
+            if self.weighted and not (usable := values[:, -1] >= 0).all():
+                place = file.style.place(block.lines[usable.argmin()])
+                raise InputError(f"The weight in column {preparation.weights} is blank or negative in {place}.")
+            self.n_blank += np.isnan(values[:, : len(self.names)]).sum(axis=0)
+            self.n_rows += len(values)
+            scratch.write(values.data)
+        for reader in readers:
+            if not reader.holds_numbers:
+                raise InputError(f"Column {reader.name} holds text, not numbers. {' '.join(reader.notes())}")
+        self.notes = [*file.notes, *(note for reader in readers for note in reader.notes())]
+        self.required = self.used = self._keep(self.n_blank < self.n_rows, np.arange(len(self.names)), "empty")
+        self.n_points = self._drop_constant_columns()
+        if self.n_points < self.n_rows:
+            where = listed([self.names[at] for at in self.required if self.n_blank[at]])
+            left_out = counted(self.n_rows - self.n_points, "row")
+            self.notes.append(f"Left out {left_out} with a blank or infinite value in {where}.")
+
+    def read(self, first_row: int, n_rows: int) -> tuple[Bools, Floats, Floats | None]:
+        """Which of these rows are complete, and the values and weights of those."""
+        self.scratch.seek(first_row * self.width * 8)
+        rows = np.frombuffer(self.scratch.read(n_rows * self.width * 8)).reshape(-1, self.width)
+        complete = np.ones(len(rows), bool)
+        for column in self.required[self.n_blank[self.required] > 0]:
+            complete &= ~np.isnan(rows[:, column])
+        rows = rows if complete.all() else rows[complete]
+        return complete, rows.take(self.used, axis=1), rows[:, -1].copy() if self.weighted else None
+
+    def batches(self, activity: str = "") -> Iterator[tuple[Floats, Floats | None]]:
+        for start in range(0, self.n_rows, self.batch_rows):
+            if activity:
+                report(start / self.n_rows, activity)
+            _, values, weights = self.read(start, min(self.batch_rows, self.n_rows - start))
+            if len(values):
+                yield values, weights
+
+    def _drop_constant_columns(self) -> int:
+        """Also counts the complete rows."""
+        n_points, any_weight, first = 0, not self.weighted, None
+        varies = np.zeros(len(self.used), bool)
+        for values, weights in self.batches("Checking"):
+            first = values[0] if first is None else first
+            if not varies.all():
+                varies |= (values != first).any(axis=0)
+            any_weight |= weights is not None and bool(weights.any())
+            n_points += len(values)
+        if not n_points:
+            raise InputError("Every row has a blank in a chosen column. Leave out a column.")
+        if not any_weight:
+            raise InputError("Every weight is 0 for the chosen rows.")
+        self.used = self._keep(varies, self.used, "the same in every row")
+        return n_points
+
+    def _keep(self, usable: Bools, columns: Ints, reason: str) -> Ints:
+        dropped = [self.names[at] for at in columns[~usable]]
+        if not usable.any():
+            raise InputError(f"There is nothing to cluster: every chosen column is {reason} ({listed(dropped)}).")
+        if dropped:
+            self.notes.append(f"Left out {counted(len(dropped), 'column')}, {reason}: {listed(dropped)}.")
+        return columns[usable]
+
+
+def stream(recipe: Recipe, file: FileBatches, batch_rows: int, out: IO[bytes], scratch: IO[bytes]) -> Streamed:
+    """Writes the file's rows with their labels to `out`, as CSV. `scratch` takes 8 bytes for each number."""
+    preparation = recipe.preparation
+    model = _unfitted(recipe, batch_rows)
+    numbers = _Numbers(file, preparation, scratch, batch_rows)
+    scaler = fit_scaler_in_batches(
+        lambda: numbers.batches("Scaling"), len(numbers.used), preparation.transform, preparation.scaling
+    )
+
+    def scaled() -> Iterator[tuple[Floats, Floats | None]]:
+        for values, weights in numbers.batches():
+            yield scaler.apply(values), weights
+
+    model.fit_batches(scaled, numbers.n_points)
+
+    columns = [column for column in file.columns if column not in file.unused]
+    counts, done = np.zeros(model.n_clusters_ + 1, np.int64), 0
+    for block in file.blocks("Labelling"):
+        complete, values, _ = numbers.read(done, len(block))
+        if len(complete) < len(block):
+            break
+        labels = model.predict(scaler.apply(values)) if len(values) else np.zeros(0, np.int64)
+        counts += np.bincount(labels + 1, minlength=len(counts))
+        of_rows = labels_of_rows(np.where(complete, np.cumsum(complete) - 1, -1), labels)
+        write_csv(with_labels(as_frame(block.cells.select(columns)), of_rows), out, header=not done)
+        done += len(block)
+    if done != numbers.n_rows or len(complete) < len(block):
+        raise InputError(f"{file.name} changed while it was being read. Run this again.")
+    used = {
+        parameter.name: getattr(model, f"{parameter.name}_", getattr(model, parameter.name))
+        for parameter in find_algorithm(recipe.algorithm).parameters
+    }
+    features = tuple(numbers.names[at] for at in numbers.used)
+    return Streamed(replace(recipe, settings=used), features, done, counts, tuple(numbers.notes))
+
+
+def _unfitted(recipe: Recipe, batch_rows: int) -> Any:
+    """The estimator, once it is clear that the recipe can be followed in batches."""
+    algorithm, preparation, given = find_algorithm(recipe.algorithm), recipe.preparation, dict(recipe.settings)
+    if batch_rows < 1:
+        raise InputError(f"A batch needs at least 1 row, not {batch_rows}.")
+    if not preparation.features:
+        raise InputError("Choose at least one column of numbers to cluster on.")
+    hint = {"n_clusters": given.pop("n_clusters")} if "n_clusters" in given else {}
+    settings = {
+        parameter.name: parameter.default for parameter in algorithm.parameters if parameter.default is not None
+    }
+    settings |= {name: algorithm.parameter(name).checked(value) for name, value in given.items()}
+    if not hasattr(algorithm.build({}), "fit_batches"):
+        raise InputError(f"{algorithm.name} needs all rows in memory. Use PRI-MFC, or leave out --batch-rows.")
+    for needs_all_rows, step in (
+        (preparation.filters, "Filtering rows"),
+        (preparation.id_column, "Keeping one row per id"),
+        (preparation.missing != "drop", "Filling blanks with the median"),
+        (settings.get("shuffle"), "Shuffling"),
+    ):
+        if needs_all_rows:
+            raise InputError(f"{step} is not offered in batches. Leave it out, or leave out --batch-rows.")
+    return algorithm.build({**settings, **hint})

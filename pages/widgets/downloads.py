@@ -1,0 +1,127 @@
+"""Offers a result's exports, each built only when it is clicked; and loads a saved recipe."""
+
+import codecs
+import io
+import re
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+import pandas as pd
+import streamlit as st
+
+from core.algorithms.catalog import find_algorithm
+from core.errors import InputError
+from core.export.delimited import write_csv
+from core.export.labelled import row_labels, with_labels, with_true_numbers
+from core.export.profile import profile_table
+from core.export.script import script
+from core.export.workbook import check_fits, write_workbook
+from core.plots.style import Coloring
+from core.recipe import Recipe, Result
+
+from . import settings
+from .data_picker import put_data
+from .parameters import put_settings
+from .text import note, problem
+from .upload import put_reading
+
+if TYPE_CHECKING:
+    from core.export.report import Section
+
+
+def downloads(
+    result: Result,
+    coloring: Coloring | None = None,
+    *,
+    extras: Callable[[], Sequence["Section"]] = tuple,
+    title: str = "",
+    key: str = "download",
+) -> None:
+    """A Download button that opens the list. `coloring` gives the clusters' colours and names.
+
+    `extras` gives the report's further sections, whose tables also join the workbook. It runs on click, on a thread
+    that cannot see `st.session_state`.
+    """
+    prepared, names = result.prepared, coloring.names if coloring else ()
+    stem = re.sub(r"(\.\w{2,7})?(\.gz|\.zip)?$", "", prepared.table.name, flags=re.IGNORECASE)
+    stem = re.sub(r"\W+", "-", f"{stem} {result.recipe.algorithm}").strip("-")
+
+    def labelled(frame: pd.DataFrame) -> pd.DataFrame:
+        return with_labels(frame, row_labels(prepared, result.clustering.labels), names)
+
+    def workbook() -> bytes:
+        sheets = {"Rows": labelled(with_true_numbers(prepared.table)), "Profiles": profile_table(result, names)}
+        sheets |= {part.title: part.table for part in extras() if part.table is not None and part.title != "Rows"}
+        write_workbook(sheets, file := io.BytesIO())
+        return file.getvalue()
+
+    def page() -> str:
+        from core.export.report import report
+
+        return report(result, coloring, extras(), title)
+
+    def offer(label: str, ending: str, build: Callable[[], bytes | str], help: str, disabled: bool = False) -> None:
+        st.download_button(
+            label,
+            build,
+            stem + ending,
+            key=key + ending,
+            help=help,
+            on_click="ignore",
+            disabled=disabled,
+            width="stretch",
+        )
+
+    try:
+        check_fits(len(prepared.point_of_row), len(prepared.table.columns) + 1 + bool(names))
+        too_large = ""
+    except InputError as error:
+        too_large = str(error)
+    with st.popover("Download", icon=":material/download:", key=key), st.container(width=300, gap="xsmall"):
+        rows = "Every row with its cluster: -1 is an outlier, and a row that was left out has none."
+        offer("Rows with labels (CSV)", ".csv", lambda: as_csv(labelled(prepared.table.read_original())), rows)
+        offer("Rows and profiles (Excel)", ".xlsx", workbook, too_large or rows, bool(too_large))
+        offer(
+            "Profiles (CSV)", "-profiles.csv", lambda: as_csv(profile_table(result, names)), "One row for each cluster."
+        )
+        offer("Report (HTML)", ".html", page, "Figures, profiles and method in one file that opens offline.")
+        offer("Python script", ".py", lambda: script(result.recipe), "Gives the same labels again.")
+        offer(
+            "Recipe (JSON)", ".json", result.recipe.to_json, "All settings, to load again here or on the command line."
+        )
+        note("A figure's own toolbar saves it as PNG or SVG.")
+
+
+def as_csv(frame: pd.DataFrame) -> bytes:
+    write_csv(frame, file := io.BytesIO())
+    data = file.getvalue()
+    # Without the mark, Excel reads UTF-8 in the computer's own code page.
+    return data if data.isascii() else codecs.BOM_UTF8 + data
+
+
+def load_recipe(algorithm_key: str, prefix: str) -> None:
+    """Takes a saved recipe, and moves the data picker, the algorithm picker and the sliders with these keys to it."""
+    serial, error = st.session_state.get("recipes", (0, ""))
+    key = f"recipe{serial}"
+
+    def load() -> None:
+        try:
+            recipe = Recipe.from_json(st.session_state[key].getvalue())
+            algorithm = find_algorithm(recipe.algorithm)
+            values = {name: algorithm.parameter(name).checked(value) for name, value in recipe.settings.items()}
+            if recipe.source.sample is not None:
+                recipe.source.load()
+        except InputError as wrong:
+            st.session_state["recipes"] = (serial + 1, str(wrong))
+            return
+        put_data(recipe)
+        if recipe.source.sample is None:
+            put_reading(recipe.source.reading, recipe.source.file)
+        settings.put(algorithm_key, algorithm.key)
+        put_settings(prefix, algorithm, values)
+        st.session_state["recipes"] = (serial + 1, "")
+
+    with st.expander("Load a recipe", type="compact"):
+        st.file_uploader("A recipe that you downloaded", "json", key=key, on_change=load, max_upload_size=5)
+        if error:
+            problem(error)

@@ -1,0 +1,70 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from core.cli import main
+from core.data.files import batches, text
+from core.data.scaling import fit_scaler, fit_scaler_in_batches
+
+
+@pytest.fixture(autouse=True)
+def table(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(text, "HEAD_BYTES", 8192)
+    monkeypatch.setattr(batches, "HEAD_BYTES", 8192)
+    monkeypatch.setattr(batches, "_CELLS_AT_ONCE", 3000)
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(random.lognormal(size=(2500, 2)) + 9 * random.integers(0, 2, (2500, 2)), columns=["x", "y"])
+    frame.loc[[3, 2000], "x"], frame.loc[900, "y"] = np.nan, np.inf
+    frame = frame.assign(same=1, none=np.nan, wgt=random.integers(0, 4, 2500) / 3, name="=a", cluster="old")
+    frame.to_parquet("in.parquet")
+    frame.to_csv("in.csv.gz", index=False)
+    lines = frame.to_csv(index=False, sep=";", decimal=",").splitlines()
+    Path("in.csv").write_text(";\n".join(["Title", *lines[:700], "", *lines[700:], "Total;3"]))
+    return frame
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "in.csv --eps 0.2 --jac 0.1",
+        "in.csv.gz --eps 0.1 --jac 0.1 --scale minmax --transform log --weights=",
+        "in.parquet --transform log",
+        "in.parquet --eps 0.3 --weights=",
+        "in.parquet --n-clusters 3 --fog 1.5",
+    ],
+)
+def test_batches_give_the_output_of_memory(words):
+    assert main(f"cluster {words} --out a.csv --save-recipe a.json".split()) == 0
+    assert main(f"cluster {words} --out b.csv --save-recipe b.json --batch-rows 333".split()) == 0
+    assert json.loads(Path("a.json").read_text()) == json.loads(Path("b.json").read_text())
+    assert Path("a.csv").read_text().splitlines() == Path("b.csv").read_text().splitlines()
+    assert pd.read_csv("b.csv").cluster.nunique() > 1
+
+
+@pytest.mark.parametrize("transform", ["none", "log"])
+@pytest.mark.parametrize("scaling", ["zscore", "minmax"])
+@pytest.mark.parametrize("n_columns", [1, 3])
+def test_scaling_does_not_depend_on_the_batches(transform, scaling, n_columns):
+    random = np.random.default_rng(1)
+    values, weights = np.asfortranarray(random.lognormal(9, 2, (9000, n_columns)) - 99), random.random(9000)
+    cuts = [1, 8, 4000, 8999]
+    parts = list(zip(map(np.ascontiguousarray, np.split(values, cuts)), np.split(weights, cuts), strict=True))
+    whole = fit_scaler(values, weights, transform, scaling).apply(values)
+    scaler = fit_scaler_in_batches(lambda: parts, n_columns, transform, scaling)
+    np.testing.assert_array_equal(np.concatenate([scaler.apply(part) for part, _ in parts]), whole)
+
+
+@pytest.mark.parametrize(
+    ("column", "value", "message"), [("wgt", -1, "negative in line 2,402"), ("y", "many", "'many' in line 2,002")]
+)
+def test_a_fault_late_in_the_file_is_named(table, column, value, message, capsys):
+    table = table.astype({column: object})
+    table.loc[2000 if column == "y" else 2400 :, column] = value
+    table.to_csv("in.csv", index=False)
+    assert main(["cluster", "in.csv", "--batch-rows", "500", "--out", "b.csv"]) == 1
+    assert message in capsys.readouterr().err
+    assert not Path("b.csv").exists()
