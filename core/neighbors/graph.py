@@ -1,4 +1,4 @@
-"""Weighted nearest-neighbour graphs, between rows and between groups of them."""
+"""Weighted graphs from nearest-neighbour lists. `neighbors` and `weights` have shape (n_rows, k)."""
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -6,39 +6,65 @@ from scipy.sparse import csr_array
 from ..arrays import Floats, Ints
 from ..compiled import map_chunks
 from .kdtree import lean_kernel
+from .members import list_members
+
+# Each chunk needs a table as long as the data, so their number is bounded.
+_MOST_CHUNKS = 64
 
 
-def neighbor_graph(neighbors: Ints, weights: Floats) -> csr_array:
-    """The directed graph from each row to its neighbours; both arrays have shape (n_rows, k)."""
-    n_rows, k = neighbors.shape
-    return csr_array((weights.ravel(), neighbors.ravel(), np.arange(n_rows + 1) * k), shape=(n_rows, n_rows))
+def between_groups(neighbors: Ints, weights: Floats, group: Ints) -> csr_array:
+    """The summed weight of the links from each group to each, itself included. Add the transpose for both ways."""
+    members, starts = list_members(group)
+    n_groups = len(starts) - 1
+    counts = np.zeros(n_groups + 1, np.int64)
+
+    def sum_chunk(lo: int, hi: int) -> tuple[Ints, Floats]:
+        targets = group[neighbors.take(members[starts[lo] : starts[hi]], axis=0)].ravel()
+        sums = weights.take(members[starts[lo] : starts[hi]], axis=0).ravel()
+        ends = (starts[lo + 1 : hi + 1] - starts[lo]) * neighbors.shape[1]
+        kept = _sum_links(targets, sums, ends, np.full(n_groups, -1), counts[lo + 1 : hi + 1])
+        return targets[:kept].copy(), sums[:kept].copy()
+
+    targets, sums = zip(*map_chunks(sum_chunk, n_groups, 256 + n_groups // _MOST_CHUNKS), strict=True)
+    return csr_array((np.concatenate(sums), np.concatenate(targets), np.cumsum(counts)), shape=(n_groups, n_groups))
 
 
-def between_groups(graph: csr_array, group: Ints) -> csr_array:
-    """The summed weight from each group to each, itself included, for groups numbered from 0."""
-    n_nodes, n_groups = len(group), int(group.max()) + 1
-    to_groups = csr_array((graph.data, group[graph.indices], graph.indptr), shape=(n_nodes, n_groups))
-    members = csr_array((np.ones(n_nodes), group, np.arange(n_nodes + 1)), shape=(n_nodes, n_groups)).T.tocsr()
-    return members @ to_groups
+def shared_neighbors(neighbors: Ints, order: Ints) -> Ints:
+    """For each link, how many rows its two ends' neighbourhoods share. A row is in its own, so that is at least 1.
 
-
-def shared_neighbors(neighbors: Ints) -> Ints:
-    """For each link, how many rows its two ends' neighbourhoods share. A row is in its own, so that is at least 1."""
+    Rows are visited in `order`, which only affects speed: it is best if it keeps near rows together.
+    """
     counts = np.empty(neighbors.shape, np.int16)
-    n_chunks = min(len(neighbors) // 4096 + 1, 64)
 
     def count_chunk(lo: int, hi: int) -> None:
-        _count_shared(neighbors, np.zeros(len(neighbors), np.uint8), counts, lo, hi)
+        _count_shared(neighbors, order[lo:hi], np.zeros(len(neighbors), np.uint8), counts)
 
-    map_chunks(count_chunk, len(neighbors), len(neighbors) // n_chunks + 1)
+    map_chunks(count_chunk, len(neighbors), 1024 + len(neighbors) // _MOST_CHUNKS)
     return counts
 
 
 @lean_kernel
-def _count_shared(neighbors: Ints, is_near: Ints, counts: Ints, lo: int, hi: int) -> None:
-    """Write the counts of rows `lo` to `hi`. `is_near` is all zero before and after."""
+def _sum_links(targets: Ints, sums: Floats, ends: Ints, place_of: Ints, counts: Ints) -> int:
+    """Within each run of links, fold those to one target together, in place. Return how many are left."""
+    kept = start = 0
+    for run in range(len(ends)):
+        first = kept
+        for link in range(start, ends[run]):
+            target = targets[link]
+            if place_of[target] < first:
+                targets[kept], sums[kept], place_of[target] = target, sums[link], kept
+                kept += 1
+            else:
+                sums[place_of[target]] += sums[link]
+        counts[run], start = kept - first, ends[run]
+    return kept
+
+
+@lean_kernel
+def _count_shared(neighbors: Ints, rows: Ints, is_near: Ints, counts: Ints) -> None:
+    """Write the counts of `rows`. `is_near` is all zero before and after."""
     k = neighbors.shape[1]
-    for row in range(lo, hi):
+    for row in rows:
         is_near[row] = 1
         for rank in range(k):
             is_near[neighbors[row, rank]] = 1

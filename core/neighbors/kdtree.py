@@ -15,7 +15,9 @@ _SAMPLE = 48
 _ROWS_PER_CHUNK = 32_768
 
 # Without reference counting, kernels that allocate nothing compile sooner and pass arrays for free.
-lean_kernel = kernel_with(_nrt=False)
+lean_kernel = kernel_with(_nrt=False, no_cfunc_wrapper=True)
+# A real call copies every field of every array in a named tuple, which costs more than a small step does.
+inlined_kernel = kernel_with(_nrt=False, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
 
 
 class KDTree(NamedTuple):

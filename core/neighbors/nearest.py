@@ -14,6 +14,7 @@ from ..errors import InputError
 from .copies import first_copies
 from .kdtree import KDTree, build_kdtree, find_leaves
 from .lanes import LANES
+from .members import list_members
 from .packets import Packets, search
 
 
@@ -46,7 +47,11 @@ def nearest_rows(reference: Floats, queries: Floats, k: int = 1) -> tuple[Ints, 
 
 def neighbors_of_distinct(X: Floats, k: int) -> tuple[Ints, Floats]:
     """`nearest_neighbors` with squared distances, for checked rows of which few are equal."""
-    tree = build_kdtree(X)
+    return neighbors_in_tree(build_kdtree(X), X, k)
+
+
+def neighbors_in_tree(tree: KDTree, X: Floats, k: int) -> tuple[Ints, Floats]:
+    """`neighbors_of_distinct`, given the tree of `X`."""
     return search(tree, Packets(X, tree.rows, tree.leaf_starts, np.arange(len(tree.blocks))), k, skip_own_row=True)
 
 
@@ -62,9 +67,8 @@ def search_tree(tree: KDTree, queries: Floats, k: int) -> tuple[Ints, Floats]:
 
 def _sort_into_runs(ids: Ints) -> tuple[Ints, Ints]:
     """The stable order of `ids`, and along it each one's place among its equals."""
-    sizes = np.bincount(ids)
-    order = np.sort(ids * len(ids) + np.arange(len(ids))) % max(len(ids), 1)  # Much faster than a stable argsort.
-    return order, np.arange(len(ids)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+    order, starts = list_members(ids)
+    return order, np.arange(len(ids)) - np.repeat(starts[:-1], np.diff(starts))
 
 
 def _among_first_copies(X: Floats, count: int) -> Bools:

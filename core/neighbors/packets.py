@@ -12,7 +12,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..compiled import map_chunks
-from .kdtree import KDTree, lean_kernel
+from .kdtree import KDTree, inlined_kernel, lean_kernel
 from .lanes import LANES, first_lane, near_box, near_query
 
 _ROUNDING = 2.0**-23  # Twice that of float32.
@@ -76,7 +76,7 @@ def _aligned_block(n_rows: int) -> Floats:
     return spare[skip : skip + n_rows * LANES].reshape(n_rows, LANES)
 
 
-@lean_kernel
+@inlined_kernel
 def _widen(distance: float, slack: float, n_features: int) -> float:
     """An upper bound on a distance in one precision, given its value in the other."""
     return (distance + slack) * (1 + (n_features + 8) * _ROUNDING)
@@ -110,7 +110,7 @@ def _load_packet(tree: KDTree, packets: Packets, packet: int, s: _Scratch) -> fl
     return scale
 
 
-@lean_kernel
+@inlined_kernel
 def _load_leaf(tree: KDTree, leaf: int, scale: float, s: _Scratch) -> None:
     """Put a leaf into the packet's frame."""
     for feature in range(len(s.low)):

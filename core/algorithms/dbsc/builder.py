@@ -19,7 +19,7 @@ class TreeBuilder:
     def __init__(self, distinct: DistinctRows) -> None:
         # A power of four changes no rounding, and keeps the products of weights in range.
         self.weight_unit = math.ldexp(1.0, (math.frexp(distinct.weights.max())[1] - 1) // 2 * 2)
-        weights, leaves = distinct.weights / self.weight_unit, np.arange(len(distinct.points))
+        weights, leaves = np.maximum(distinct.weights / self.weight_unit, 1e-150), np.arange(len(distinct.points))
         sums = distinct.points if (weights == 1).all() else distinct.points * weights[:, None]
         self.clusters = Clusters(sums, weights, leaves, leaves, np.ones_like(leaves))
         self._leaf_of_row = distinct.point_of_row

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from ...compiled import map_chunks
-from ...neighbors.kdtree import lean_kernel, select
+from ...neighbors.kdtree import inlined_kernel, lean_kernel, select
 from .groups import Groups
 from .pair_rank import ranked_square
 
@@ -33,7 +33,7 @@ def measure_groups(points: Floats, groups: Groups, alpha: float) -> tuple[Floats
     return cutoffs, densities[0], densities[1]
 
 
-@lean_kernel
+@inlined_kernel
 def squared_distance(A: Floats, a: int, B: Floats, b: int) -> float:
     """Between row `a` of `A` and row `b` of `B`, summed in the same order as in the neighbour search."""
     total = 0.0

@@ -3,13 +3,15 @@
 import numpy as np
 
 from ...arrays import Floats, Ints
+from ...compiled import map_chunks
 from ...hierarchy import Tree
-from ...neighbors.graph import between_groups, neighbor_graph, shared_neighbors
-from ...neighbors.nearest import neighbors_of_distinct
+from ...neighbors.graph import between_groups, shared_neighbors
+from ...neighbors.kdtree import build_kdtree
+from ...neighbors.nearest import neighbors_in_tree
 from ...progress import report
 from ..distinct import DistinctRows
 from ..tree_estimator import TreeEstimator
-from .builder import TreeBuilder
+from .builder import TreeBuilder, places_in
 from .graph_linkage import merge_linked
 from .groups import find_groups
 
@@ -49,13 +51,17 @@ class DBSCFusion(TreeEstimator):
         if len(distinct.points) == 1:
             return builder.tree()
         report(0, "Finding neighbours")
-        neighbors, squares = neighbors_of_distinct(distinct.points, min(N_NEIGHBORS, len(distinct.points) - 1))
+        index = build_kdtree(distinct.points)
+        neighbors, squares = neighbors_in_tree(index, distinct.points, min(N_NEIGHBORS, len(distinct.points) - 1))
         groups = find_groups(neighbors, squares)
         builder.merge_by_ward(groups.members, groups.starts)
 
-        length_unit = _to_similarities(neighbors, squares)
-        graph = between_groups(neighbor_graph(neighbors, squares), groups.group)
-        del neighbors, squares
+        # Taking rows and groups in the order of the index keeps neighbours in the processor's cache.
+        nearby_order = np.argsort(places_in(index.rows)[groups.x])
+        builder.reorder(nearby_order)
+        length_unit = _to_similarities(shared_neighbors(neighbors, index.rows), squares)
+        graph = between_groups(neighbors, squares, places_in(nearby_order)[groups.group])
+        del index, neighbors, squares
         merges, parts = merge_linked(builder.clusters, graph + graph.T, builder.next_node)
         builder.add_round(merges, np.cbrt(merges.costs) * np.cbrt(builder.weight_unit) * length_unit, parts)
 
@@ -65,14 +71,14 @@ class DBSCFusion(TreeEstimator):
         return builder.tree()
 
 
-def _to_similarities(neighbors: Ints, squares: Floats) -> float:
+def _to_similarities(shared: Ints, squares: Floats) -> float:
     """Overwrite squared lengths with similarities, and return the unit of length that keeps those in range."""
     unit = float(np.median(squares[:, -1])) or 1.0
-    with np.errstate(over="ignore"):
-        squares /= unit
-    np.clip(squares, 1e-100, 1e100, out=squares)
-    shared = shared_neighbors(neighbors)
-    for start in range(0, len(squares), 4096):  # No temporary as large as the graph.
-        block = squares[start : start + 4096]
-        block[:] = shared[start : start + 4096] / ((neighbors.shape[1] + 1) * block * np.sqrt(block))
+
+    def convert(lo: int, hi: int) -> None:
+        with np.errstate(over="ignore"):
+            scaled = np.clip(squares[lo:hi] / unit, 1e-100, 1e100)
+        squares[lo:hi] = shared[lo:hi] / ((squares.shape[1] + 1) * scaled * np.sqrt(scaled))
+
+    map_chunks(convert, len(squares), 2048)
     return float(np.sqrt(unit))

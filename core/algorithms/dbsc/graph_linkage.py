@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 
 from ...arrays import Floats, Ints
 from ...hierarchy import find_root
-from ...neighbors.kdtree import lean_kernel
+from ...neighbors.kdtree import inlined_kernel, lean_kernel
 from ...progress import report
 from .merges import Clusters, Merges, empty_merges, record_merge
 
@@ -66,7 +66,7 @@ def merge_linked(clusters: Clusters, graph: csr_array, first_node: int) -> tuple
     return merges, clusters.take(np.flatnonzero(links.parent == rows))
 
 
-@lean_kernel
+@inlined_kernel
 def _cheapest(clusters: Clusters, links: _Links, own: int) -> tuple[int, float]:
     """A cluster's cheapest partner (-1 if none) and its cost. Leaves the cluster with one link for each neighbour."""
     count, row = 0, own

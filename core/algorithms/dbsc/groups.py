@@ -7,6 +7,7 @@ import numpy as np
 from ...arrays import Floats, Ints
 from ...hierarchy import find_root
 from ...neighbors.kdtree import lean_kernel
+from ...neighbors.members import list_members
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +32,7 @@ def find_groups(neighbors: Ints, squares: Floats) -> Groups:
     component[x] = component[y] = np.arange(len(x))
     _follow_links(nearest, component)
     if len(x) == 1:
-        return _groups(component, component, x, y)
+        return Groups(component, component, x, y, *list_members(component))
 
     sizes = np.bincount(component)
     isolated = np.flatnonzero(sizes == 2)
@@ -40,14 +41,8 @@ def find_groups(neighbors: Ints, squares: Floats) -> Groups:
     keeper = np.arange(len(x))
     _join(isolated, np.where(sizes[of_y] < sizes[of_x], of_y, of_x), claims, keeper)
     keeps_pair = keeper == np.arange(len(x))
-    return _groups(component, (np.cumsum(keeps_pair) - 1)[keeper][component], x[keeps_pair], y[keeps_pair])
-
-
-def _groups(component: Ints, group: Ints, x: Ints, y: Ints) -> Groups:
-    starts = np.append(0, np.cumsum(np.bincount(group)))
-    members = np.empty(len(group), np.int64)
-    _deal(group, starts.copy(), members)
-    return Groups(component, group, x, y, members, starts)
+    group = (np.cumsum(keeps_pair) - 1)[keeper][component]
+    return Groups(component, group, x[keeps_pair], y[keeps_pair], *list_members(group))
 
 
 @lean_kernel
@@ -73,11 +68,3 @@ def _join(sources: Ints, targets: Ints, claims: Floats, keeper: Ints) -> None:
             keeper[a] = b
     for component in range(len(keeper)):
         keeper[component] = find_root(keeper, component)
-
-
-@lean_kernel
-def _deal(group: Ints, free: Ints, members: Ints) -> None:
-    """Put each node in the next free place of its group."""
-    for node in range(len(group)):
-        members[free[group[node]]] = node
-        free[group[node]] += 1

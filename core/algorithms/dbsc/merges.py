@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...neighbors.kdtree import lean_kernel
+from ...neighbors.kdtree import inlined_kernel
 
 
 class Clusters(NamedTuple):
@@ -35,7 +35,7 @@ def empty_merges(first_node: int, count: int) -> Merges:
     return Merges(first_node, np.empty((count, 4)), np.empty(count), np.zeros(count, np.int64))
 
 
-@lean_kernel
+@inlined_kernel
 def record_merge(clusters: Clusters, kept: int, absorbed: int, merges: Merges, merge: int) -> None:
     """Write a row of the linkage, and give the kept cluster its new id and size."""
     clusters.sizes[kept] += clusters.sizes[absorbed]

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from ...compiled import map_chunks
-from ...neighbors.kdtree import KDTree, build_kdtree, lean_kernel
+from ...neighbors.kdtree import KDTree, build_kdtree, inlined_kernel, lean_kernel
 from ...neighbors.lanes import LANES
 
 _BIN_BITS = 13
@@ -69,7 +69,7 @@ def _bin_pairs(tree: KDTree, low: int, high: int) -> tuple[int, Ints, Ints, Ints
     return sum(below), counts.sum(axis=1), least.min(axis=1), most.max(axis=1)
 
 
-@lean_kernel
+@inlined_kernel
 def _box_range(boxes: Floats, a: int, b: int) -> tuple[int, int]:
     """The least and the greatest squared distance between two boxes. Rounding is monotone, so these bound exactly."""
     near = far = 0.0

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...neighbors.kdtree import lean_kernel
+from ...neighbors.kdtree import inlined_kernel, lean_kernel
 from .density import squared_distance
 from .merges import Clusters, Merges, record_merge
 
@@ -72,7 +72,7 @@ def _refit(s: _Scratch, size: int, n_buckets: int, bucket: int) -> None:
         node = up
 
 
-@lean_kernel
+@inlined_kernel
 def _make_offer(s: _Scratch, size: int, n_buckets: int, slot: int) -> None:
     """Find a cluster's cheapest older partner, searching outwards from its own bucket."""
     weight, born, lowest = s.weights[slot], s.born[slot], s.lowest[slot]
@@ -110,14 +110,14 @@ def _make_offer(s: _Scratch, size: int, n_buckets: int, slot: int) -> None:
     s.pair[slot] = min(lowest, partner_lowest) << 31 | max(lowest, partner_lowest) if partner >= 0 else _GONE
 
 
-@lean_kernel
+@inlined_kernel
 def _play(s: _Scratch, match: int) -> None:
     """Decide one match of the tournament."""
     a, b = s.winner[2 * match], s.winner[2 * match + 1]
     s.winner[match] = a if s.offer[a] < s.offer[b] or (s.offer[a] == s.offer[b] and s.pair[a] < s.pair[b]) else b
 
 
-@lean_kernel
+@inlined_kernel
 def _replay(s: _Scratch, size: int, slot: int) -> None:
     """Decide again the matches of a slot whose offer changed."""
     match = (size + slot) >> 1
@@ -126,14 +126,14 @@ def _replay(s: _Scratch, size: int, slot: int) -> None:
         match >>= 1
 
 
-@lean_kernel
+@inlined_kernel
 def _load_group(clusters: Clusters, start: int, size: int, s: _Scratch) -> int:
-    """Put a group's clusters in the slots with their first offers, and return the number of buckets."""
+    """Put a group's clusters in the slots with offers that are yet to be made, and return the number of buckets."""
     for slot in range(size):
         member = start + slot
         s.weights[slot], s.lowest[slot] = clusters.weights[member], clusters.lowest[member]
         s.born[slot] = -s.lowest[slot]  # Ties go to low leaves; if those were old, everyone would court the same one.
-        s.winner[size + slot] = slot
+        s.winner[size + slot], s.offer[slot], s.pair[slot], s.partner[slot] = slot, -1.0, slot, slot
         for feature in range(s.sums.shape[1]):
             s.sums[slot, feature] = clusters.sums[member, feature]
             s.means[slot, feature] = s.sums[slot, feature] / s.weights[slot]
@@ -143,8 +143,6 @@ def _load_group(clusters: Clusters, start: int, size: int, s: _Scratch) -> int:
     if n_buckets > 1:
         for bucket in range(n_buckets):
             _refit(s, size, n_buckets, bucket)
-    for slot in range(size):
-        _make_offer(s, size, n_buckets, slot)
     for match in range(size - 1, 0, -1):
         _play(s, match)
     return n_buckets
@@ -161,7 +159,7 @@ def merge_groups(
         slot, cost, leaf = s.winner[1], -1.0, 0
         for merge in range(starts[group] - group, starts[group + 1] - group - 1):
             slot = s.winner[1]
-            while s.born[s.partner[slot]] > s.born[slot]:
+            while s.born[s.partner[slot]] >= s.born[slot]:
                 _make_offer(s, size, n_buckets, slot)
                 _replay(s, size, slot)
                 slot = s.winner[1]
@@ -182,7 +180,7 @@ def merge_groups(
                 _refit(s, size, n_buckets, slot // BUCKET)
                 if other // BUCKET != slot // BUCKET:
                     _refit(s, size, n_buckets, other // BUCKET)
-            _make_offer(s, size, n_buckets, slot)
+            s.offer[slot] = -1.0  # It wins the replay, and so makes the next offer.
             _replay(s, size, other)
             _replay(s, size, slot)
         merged.weights[group], merged.lowest[group] = s.weights[slot], s.lowest[slot]
