@@ -11,6 +11,7 @@ from typing import IO, Any
 import numpy as np
 
 from .algorithms.catalog import find_algorithm
+from .algorithms.entry import Settings, Value
 from .arrays import Bools, Floats, Ints
 from .data.files.batches import FileBatches
 from .data.files.columns import ColumnReader
@@ -119,7 +120,7 @@ class _Numbers:
 def stream(recipe: Recipe, file: FileBatches, batch_rows: int, out: IO[bytes], scratch: IO[bytes]) -> Streamed:
     """Writes the file's rows with their labels to `out`, as CSV. `scratch` takes 8 bytes for each number."""
     preparation = recipe.preparation
-    model = _unfitted(recipe, batch_rows)
+    algorithm, settings = find_algorithm(recipe.algorithm), _known_settings(recipe, batch_rows)
     numbers = _Numbers(file, preparation, scratch, batch_rows)
     scaler = fit_scaler_in_batches(
         lambda: numbers.batches("Scaling"), len(numbers.used), preparation.transform, preparation.scaling
@@ -129,7 +130,16 @@ def stream(recipe: Recipe, file: FileBatches, batch_rows: int, out: IO[bytes], s
         for values, weights in numbers.batches():
             yield scaler.apply(values), weights
 
-    model.fit_batches(scaled, numbers.n_points)
+    def fitted(chosen: Settings) -> Any:
+        return algorithm.build(chosen).fit_batches(scaled, numbers.n_points)
+
+    model = None
+    if len(settings) < len(algorithm.parameters):
+        # As in memory, the suggestion heeds only the fog and the number of clusters that is hoped for.
+        model = fitted({name: value for name, value in recipe.settings.items() if name in ("fog", "n_clusters")})
+        settings = {"eps": model.eps_, "jac": model.jac_, **settings}
+    if model is None or any(getattr(model, f"{name}_", getattr(model, name)) != settings[name] for name in settings):
+        model = fitted(settings)
 
     columns = [column for column in file.columns if column not in file.unused]
     counts, done = np.zeros(model.n_clusters_ + 1, np.int64), 0
@@ -144,22 +154,18 @@ def stream(recipe: Recipe, file: FileBatches, batch_rows: int, out: IO[bytes], s
         done += len(block)
     if done != numbers.n_rows or len(complete) < len(block):
         raise InputError(f"{file.name} changed while it was being read. Run this again.")
-    used = {
-        parameter.name: getattr(model, f"{parameter.name}_", getattr(model, parameter.name))
-        for parameter in find_algorithm(recipe.algorithm).parameters
-    }
     features = tuple(numbers.names[at] for at in numbers.used)
-    return Streamed(replace(recipe, settings=used), features, done, counts, tuple(numbers.notes))
+    return Streamed(replace(recipe, settings=settings), features, done, counts, tuple(numbers.notes))
 
 
-def _unfitted(recipe: Recipe, batch_rows: int) -> Any:
-    """The estimator, once it is clear that the recipe can be followed in batches."""
+def _known_settings(recipe: Recipe, batch_rows: int) -> dict[str, Value]:
+    """The given and default settings, once it is clear that the recipe can be followed in batches."""
     algorithm, preparation, given = find_algorithm(recipe.algorithm), recipe.preparation, dict(recipe.settings)
     if batch_rows < 1:
         raise InputError(f"A batch needs at least 1 row, not {batch_rows}.")
     if not preparation.features:
         raise InputError("Choose at least one column of numbers to cluster on.")
-    hint = {"n_clusters": given.pop("n_clusters")} if "n_clusters" in given else {}
+    given.pop("n_clusters", None)
     settings = {
         parameter.name: parameter.default for parameter in algorithm.parameters if parameter.default is not None
     }
@@ -174,4 +180,4 @@ def _unfitted(recipe: Recipe, batch_rows: int) -> Any:
     ):
         if needs_all_rows:
             raise InputError(f"{step} is not offered in batches. Leave it out, or leave out --batch-rows.")
-    return algorithm.build({**settings, **hint})
+    return settings

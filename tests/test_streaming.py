@@ -31,9 +31,10 @@ def table(tmp_path, monkeypatch):
     "words",
     [
         "in.csv --eps 0.2 --jac 0.1",
-        "in.csv.gz --eps 0.1 --jac 0.1 --scale minmax --transform log --weights=",
+        "in.csv.gz --eps 0.03 --jac 0.1 --scale minmax --transform log --weights=",
         "in.parquet --transform log",
-        "in.parquet --eps 0.3 --weights=",
+        "in.parquet --eps 0.07 --weights=",
+        "in.parquet --jac 0.4 --min-cluster-size 40",
         "in.parquet --n-clusters 3 --fog 1.5",
     ],
 )

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from ..analysis.metrics import METRICS, OUTLIER_RULE, score
+from ..analysis.profiles import profile_table
 from ..analysis.projection import project
 from ..plots.dendrogram import dendrogram_of
 from ..plots.hover import RowDetails
@@ -19,7 +20,6 @@ from ..plots.scatter import scatter
 from ..plots.style import Coloring, Figure, to_json
 from ..recipe import Result
 from ..wording import counted, listed, percent, rounded
-from .profile import profile_table
 
 _MOST_TABLE_ROWS = 200
 _MOST_POINTS = 20_000
@@ -53,7 +53,11 @@ def report(result: Result, coloring: Coloring | None = None, extras: Sequence[Se
     first = [
         Section("Clusters", picture),
         Section("Sizes", sizes_chart(coloring, prepared.weights)),
-        Section("Profiles", profile_table(result, coloring.names), f"In the table's own units{weighted}."),
+        Section(
+            "Profiles",
+            profile_table(prepared, clustering.labels, coloring.names),
+            f"In the table's own units{weighted}.",
+        ),
     ]
     last = [
         *([Section("Dendrogram", dendrogram_of(clustering, coloring))] if clustering.algorithm.tree_height else []),

@@ -10,10 +10,10 @@ import pandas as pd
 import streamlit as st
 
 from core.algorithms.catalog import find_algorithm
+from core.analysis.profiles import profile_table
 from core.errors import InputError
 from core.export.delimited import write_csv
 from core.export.labelled import row_labels, with_labels, with_true_numbers
-from core.export.profile import profile_table
 from core.export.script import script
 from core.export.workbook import check_fits, write_workbook
 from core.plots.style import Coloring
@@ -49,8 +49,11 @@ def downloads(
     def labelled(frame: pd.DataFrame) -> pd.DataFrame:
         return with_labels(frame, row_labels(prepared, result.clustering.labels), names)
 
+    def profiles() -> pd.DataFrame:
+        return profile_table(prepared, result.clustering.labels, names)
+
     def workbook() -> bytes:
-        sheets = {"Rows": labelled(with_true_numbers(prepared.table)), "Profiles": profile_table(result, names)}
+        sheets = {"Rows": labelled(with_true_numbers(prepared.table)), "Profiles": profiles()}
         sheets |= {part.title: part.table for part in extras() if part.table is not None and part.title != "Rows"}
         write_workbook(sheets, file := io.BytesIO())
         return file.getvalue()
@@ -81,9 +84,7 @@ def downloads(
         rows = "Every row with its cluster: -1 is an outlier, and a row that was left out has none."
         offer("Rows with labels (CSV)", ".csv", lambda: as_csv(labelled(prepared.table.read_original())), rows)
         offer("Rows and profiles (Excel)", ".xlsx", workbook, too_large or rows, bool(too_large))
-        offer(
-            "Profiles (CSV)", "-profiles.csv", lambda: as_csv(profile_table(result, names)), "One row for each cluster."
-        )
+        offer("Profiles (CSV)", "-profiles.csv", lambda: as_csv(profiles()), "One row for each cluster.")
         offer("Report (HTML)", ".html", page, "Figures, profiles and method in one file that opens offline.")
         offer("Python script", ".py", lambda: script(result.recipe), "Gives the same labels again.")
         offer(

@@ -52,7 +52,7 @@ def test_a_saved_recipe_runs_again_and_options_override_it():
     assert cluster("--recipe r.json --out b.csv.gz") == 0
     assert gzip.decompress(Path("b.csv.gz").read_bytes()) == Path("a.csv").read_bytes()
     assert cluster("in.csv --recipe r.json --n-clusters 2 --out c.xlsx --save-recipe s.json") == 0
-    assert pd.read_excel("c.xlsx").cluster.max() == 1
+    assert pd.read_excel("c.xlsx", engine="calamine").cluster.max() == 1
     assert json.loads(Path("s.json").read_text())["preparation"]["filters"][0]["column"] == "Y"
 
 

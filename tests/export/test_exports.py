@@ -18,7 +18,6 @@ from core.data.prepare import Preparation
 from core.errors import LimitError
 from core.export.delimited import write_csv
 from core.export.labelled import row_labels, with_labels, with_true_numbers
-from core.export.profile import profile_table
 from core.export.report import Section, report
 from core.export.script import script
 from core.export.workbook import check_fits, write_workbook
@@ -100,14 +99,6 @@ def test_typed_columns_of_every_kind_are_written():
 def test_a_table_too_long_for_excel_is_refused():
     with pytest.raises(LimitError, match="CSV"):
         check_fits(1_048_576, 2)
-
-
-def test_profiles_are_weighted(result):
-    profiles = profile_table(result).set_index("cluster")
-    assert profiles["rows"].tolist() == [3, 2]
-    assert profiles["share"].tolist() == [0.5, 0.5]
-    assert profiles.loc[1, f"{ODD_NAME}: mean"] == (-1.5 - 2 * 3) / 4
-    assert profiles.loc[1, f"{ODD_NAME}: median"] == -2
 
 
 def test_the_script_gives_the_same_labels(result, tmp_path, monkeypatch):

@@ -87,7 +87,9 @@ class FileBatches:
 
     def _open(self) -> pa.NativeFile:
         self._file = pa.OSFile(str(self.path))
-        return pa.input_stream(self._file, self._compression)
+        # Arrow would close the file with the last use of the stream, while its position is still wanted.
+        self._stream = pa.input_stream(self._file, self._compression)
+        return self._stream
 
     def _parquet(self) -> "pa.parquet.ParquetFile":
         import pyarrow.parquet
