@@ -14,7 +14,8 @@ from scipy.sparse import csr_array
 
 from ..arrays import Bools, Floats, Ints
 from ..compiled import map_chunks
-from .radius_kernels import BLOCK, PointTree, cells_of_rows, order_by_cell, search_blocks, split_points, thin_rows
+from .lanes import LANES
+from .radius_kernels import PointTree, cells_of_rows, order_by_cell, search_blocks, split_points, thin_rows
 
 # Rows of one task: enough to hide Python's overhead, and few enough to share out and to stop soon.
 MOST_TASK_ROWS = 16_384
@@ -68,10 +69,11 @@ def build_tree(points: Floats) -> PointTree:
 
 def thin(rows: Floats, radius: float) -> Ints:
     """The rows that are farther than `radius` from every earlier row that was kept. Quadratic: for a few thousand."""
-    padded = np.resize(rows, (-(-len(rows) // BLOCK), BLOCK, rows.shape[1]))
-    kept = np.empty(len(rows), np.int64)
-    dropped = np.zeros(len(padded), np.uint64)
-    return kept[: thin_rows(rows, padded.transpose(0, 2, 1).copy(), squared_limit(radius), dropped, kept)]
+    shape = (-(-len(rows) // LANES), LANES, rows.shape[1])
+    blocks = _aligned(shape[0] * shape[2]).reshape(shape[0], shape[2], LANES)
+    blocks[:] = np.resize(rows, shape).transpose(0, 2, 1)
+    dropped, kept = np.zeros(len(blocks), np.uint64), np.empty(len(rows), np.int64)
+    return kept[: thin_rows(rows, blocks, squared_limit(radius), _aligned(1)[0], dropped, kept)]
 
 
 def any_within(tree: PointTree, rows: Floats, radius: float) -> tuple[Bools, int]:
@@ -107,19 +109,20 @@ def _search(
     on_masks: Callable[[Ints], None] | None,
 ) -> Matches:
     n_rows, n_points = len(rows), len(tree.ids)
-    n_blocks = -(-n_rows // BLOCK)
+    n_blocks = -(-n_rows // LANES)
     order = _nearby_order(tree, rows)
-    nearest, distances = np.empty(n_rows, np.int32), np.empty(n_rows)
+    by_row = np.empty(n_rows, np.int32), np.empty(n_rows)
     counts, tests = np.zeros(n_blocks, np.int64), np.zeros(n_blocks, np.int64)
     limits = squared_limit(radius), squared_limit(reach)
 
     def search_some(block: int, stop: int) -> list[tuple[Ints, Ints]]:
         ids = np.empty(n_points + min(n_points, 1024) * (stop - block), np.int32)
         masks = np.empty(len(ids), np.uint64)
+        scratch = _aligned(rows.shape[1] + 3)
         found = []
         while block < stop:  # The kernel returns early when its buffers might overflow.
             done = search_blocks(
-                tree, rows, order, block, stop, *limits, first_only, nearest, distances, ids, masks, counts, tests
+                tree, rows, order, block, stop, *limits, first_only, scratch, *by_row, ids, masks, counts, tests
             )
             if on_masks:
                 on_masks(counts[block:done])
@@ -129,14 +132,20 @@ def _search(
             block = done
         return found
 
-    task_rows = min(MOST_TASK_ROWS, max(16 * BLOCK, TASK_WORK // tree.points.size))
-    parts = [part for task in map_chunks(search_some, n_blocks, task_rows // BLOCK) for part in task]
+    task_rows = min(MOST_TASK_ROWS, max(16 * LANES, TASK_WORK // tree.points.size))
+    parts = [part for task in map_chunks(search_some, n_blocks, task_rows // LANES) for part in task]
     if parts:
         ids, masks = (np.concatenate(column) for column in zip(*parts, strict=True))
         table = csr_array((masks, ids, np.append(0, counts.cumsum()).astype(np.int32)), shape=(n_blocks, n_points))
     else:
         table = csr_array((n_blocks, n_points), dtype=np.uint64)
-    return Matches(nearest, distances, order, table, int(tests.sum()) * BLOCK * rows.shape[1])
+    return Matches(*by_row, order, table, int(tests.sum()) * LANES * rows.shape[1])
+
+
+def _aligned(n_rows: int) -> Floats:
+    """Rows of lanes that start on a cache line, which halves the cost of loading them."""
+    spare = np.empty(n_rows * LANES + 8)
+    return spare[-spare.ctypes.data % 64 // 8 :][: n_rows * LANES].reshape(n_rows, LANES)
 
 
 def _nearby_order(tree: PointTree, rows: Floats) -> Ints:
@@ -154,5 +163,5 @@ def matched_pairs(matches: Matches) -> tuple[Ints, Ints]:
     """The masks spelled out: the row and the point of every match."""
     masks = matches.masks.tocoo()
     bits = np.unpackbits(masks.data.astype("<u8").view(np.uint8), bitorder="little")
-    entries, lanes = np.divmod(np.flatnonzero(bits), BLOCK)
-    return matches.order[masks.row[entries].astype(np.int64) * BLOCK + lanes], masks.col[entries]
+    entries, lanes = np.divmod(np.flatnonzero(bits), LANES)
+    return matches.order[masks.row[entries].astype(np.int64) * LANES + lanes], masks.col[entries]

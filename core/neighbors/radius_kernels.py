@@ -1,13 +1,14 @@
 """The compiled parts of the radius search. A block is 64 rows, stored feature by feature; a lane is one of them."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..compiled import kernel, kernel_with
+from .kdtree import lean_kernel
+from .lanes import LANES
+from .radius_lanes import keep_nearer, lanes_near_box, lanes_near_point, lanes_within
 
-BLOCK = 64
 ONE = np.uint64(1)
 EVERY_LANE = np.uint64(2**64 - 1)
 
@@ -29,7 +30,7 @@ class PointTree(NamedTuple):
     highs: Floats
 
 
-@kernel
+@lean_kernel
 def split_points(tree: PointTree) -> None:
     """Fill in the tree, splitting each node's points at the median of their widest feature."""
     points, ids = tree.points, tree.ids
@@ -79,7 +80,7 @@ def split_points(tree: PointTree) -> None:
         tree.starts[2 * node + 1], tree.stops[2 * node + 1] = middle, stop
 
 
-@kernel
+@lean_kernel
 def cells_of_rows(tree: PointTree, rows: Floats, cells: Ints) -> None:
     """The lowest node that each row falls in, counted from 0. Going level by level keeps rows from waiting in turn."""
     features, values = tree.split_features, tree.split_values
@@ -95,7 +96,7 @@ def cells_of_rows(tree: PointTree, rows: Floats, cells: Ints) -> None:
         cells[row] -= width
 
 
-@kernel
+@lean_kernel
 def order_by_cell(cells: Ints, places: Ints, order: Ints) -> None:
     """A stable counting sort of the rows by cell. `places` starts as zeros, one more than there are cells."""
     for row in range(len(cells)):
@@ -108,52 +109,9 @@ def order_by_cell(cells: Ints, places: Ints, order: Ints) -> None:
         places[own] += 1
 
 
-@kernel_with(inline="always")
-def _squares_to_point(block: Floats, points: Floats, point: Any, squares: Floats) -> None:
-    """Each lane's squared distance to a point, summed in the order of the features."""
-    for lane in range(BLOCK):
-        squares[lane] = 0.0
-    n_features = points.shape[1]
-    for pair in range(n_features >> 1):
-        feature = 2 * pair
-        a, b = points[point, feature], points[point, feature + 1]
-        for lane in range(BLOCK):
-            along_a, along_b = block[feature, lane] - a, block[feature + 1, lane] - b
-            squares[lane] = squares[lane] + along_a * along_a + along_b * along_b
-    if n_features & 1:
-        a = points[point, n_features - 1]
-        for lane in range(BLOCK):
-            along_a = block[n_features - 1, lane] - a
-            squares[lane] += along_a * along_a
-
-
-@kernel_with(inline="always")
-def _squares_to_box(block: Floats, lows: Floats, highs: Floats, node: Any, squares: Floats) -> None:
-    """Each lane's squared distance to a node's box. Rounding never lifts it above that to a point inside."""
-    for lane in range(BLOCK):
-        squares[lane] = 0.0
-    for feature in range(lows.shape[1]):
-        low, high = lows[node, feature], highs[node, feature]
-        for lane in range(BLOCK):
-            value = block[feature, lane]
-            inside = low if value < low else value
-            inside = high if inside > high else inside
-            squares[lane] += (value - inside) * (value - inside)
-
-
-@kernel_with(inline="always")
-def _lanes_within(squares: Floats, limit: float) -> np.uint64:
-    """A bit for each lane at `limit` or below."""
-    mask = np.uint64(0)
-    for lane in range(BLOCK):
-        mask |= np.uint64(squares[lane] <= limit) << np.uint64(lane)
-    return mask
-
-
-@kernel
-def thin_rows(rows: Floats, blocks: Floats, limit: float, dropped: Ints, kept: Ints) -> int:
+@lean_kernel
+def thin_rows(rows: Floats, blocks: Floats, limit: float, squares: Floats, dropped: Ints, kept: Ints) -> int:
     """Keep each row that is not yet dropped, and drop all within its limit. Returns how many were kept."""
-    squares = np.empty(BLOCK)
     n_kept = 0
     for row in range(len(rows)):
         if (dropped[row >> 6] >> np.uint64(row & 63)) & ONE:
@@ -162,12 +120,11 @@ def thin_rows(rows: Floats, blocks: Floats, limit: float, dropped: Ints, kept: I
         n_kept += 1
         for block in range(row >> 6, len(blocks)):
             if dropped[block] != EVERY_LANE:
-                _squares_to_point(blocks[block], rows, row, squares)
-                dropped[block] |= _lanes_within(squares, limit)
+                dropped[block] |= lanes_near_point(blocks[block], rows, row, limit, squares)
     return n_kept
 
 
-@kernel
+@lean_kernel
 def search_blocks(
     tree: PointTree,
     rows: Floats,
@@ -177,6 +134,7 @@ def search_blocks(
     limit: float,
     reach: float,
     first_only: bool,
+    scratch: Floats,
     nearest: Ints,
     distances: Floats,
     ids: Ints,
@@ -187,18 +145,18 @@ def search_blocks(
     """Search blocks while `ids` and `masks` have room, and return the first block not done.
 
     `limit` and `reach` are squared. With `first_only`, `nearest` is 0 where any point is in reach and -1 elsewhere.
+    `scratch` has three rows more than a block.
     """
     points, lows, highs = tree.points, tree.lows, tree.highs
-    block = np.empty((rows.shape[1], BLOCK))
-    squares, best, best_ids = np.empty(BLOCK), np.empty(BLOCK), np.empty(BLOCK)
+    squares, best, best_ids, block = scratch[0], scratch[1], scratch[2], scratch[3:]
     size = 0
     for current in range(first_block, stop_block):
         if size + len(points) > len(ids):
             return current
-        first_row, first_entry = current * BLOCK, size
-        n_lanes = len(order) - first_row if len(order) - first_row < BLOCK else BLOCK
-        used = EVERY_LANE >> np.uint64(BLOCK - n_lanes)
-        for lane in range(BLOCK):
+        first_row, first_entry = current * LANES, size
+        n_lanes = len(order) - first_row if len(order) - first_row < LANES else LANES
+        used = EVERY_LANE >> np.uint64(LANES - n_lanes)
+        for lane in range(LANES):
             row = np.uint32(order[first_row + (lane if lane < n_lanes else 0)])
             for feature in range(rows.shape[1]):
                 block[feature, lane] = rows[row, feature]
@@ -207,28 +165,19 @@ def search_blocks(
         wanted, reached, held = used, np.uint64(0), np.uint64(0)
         n_tests, node = 0, 1
         while node and wanted:
-            _squares_to_box(block, lows, highs, node, squares)
             n_tests += 1
-            if _lanes_within(squares, reach) & wanted:
+            if lanes_near_box(block, lows, highs, node, reach) & wanted:
                 if 2 * node < len(lows):
                     node *= 2
                     continue
                 for point in range(tree.starts[node], tree.stops[node]):
-                    _squares_to_point(block, points, point, squares)
                     n_tests += 1
-                    mask = _lanes_within(squares, reach) & used
+                    mask = lanes_near_point(block, points, point, reach, squares) & used
                     reached |= mask
                     if first_only or not mask:
                         continue
-                    own_id = np.float64(tree.ids[point])
-                    for lane in range(BLOCK):
-                        # Different squares can have one root, and then the tie rule decides.
-                        distance, so_far, id_so_far = np.sqrt(squares[lane]), best[lane], best_ids[lane]
-                        nearer = (distance < so_far) | ((distance == so_far) & (own_id < id_so_far))
-                        best[lane] = distance if nearer else so_far
-                        best_ids[lane] = own_id if nearer else id_so_far
-                    if limit < reach:
-                        mask &= _lanes_within(squares, limit)
+                    keep_nearer(squares, np.float64(tree.ids[point]), best, best_ids)
+                    mask &= lanes_within(squares, limit)
                     held |= mask
                     ids[size], masks[size] = tree.ids[point], mask
                     size += 1

@@ -9,9 +9,12 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from ...arrays import Floats, Ints
-from ...compiled import kernel, kernel_with, map_chunks
+from ...compiled import map_chunks
+from ...neighbors.kdtree import lean_kernel
+from ...neighbors.lanes import LANES, first_lane
 from ...neighbors.radius import Matches, PointTree, build_tree, matched_pairs, search
-from ...neighbors.radius_kernels import BLOCK
+from ...neighbors.radius_kernels import ONE
+from ...neighbors.radius_lanes import count_lanes
 from . import limits
 from .chunks import Chunk
 
@@ -50,7 +53,7 @@ def nearest_centers(tree: PointTree, rows: Floats, eps: float, fog: float) -> tu
 def grade_table(tree: PointTree, centers: Floats, rows: Floats, eps: float, fog: float) -> csr_array:
     """The grade of each row in each cover that holds it. A grade of 0, on the rim, is stored too."""
     parts, n_grades = [], 0
-    size = max(BLOCK, GRADES_AT_ONCE // len(centers))
+    size = max(LANES, GRADES_AT_ONCE // len(centers))
     for start in range(0, len(rows), size):
         some = rows[start : start + size]
         row, center = matched_pairs(match(tree, some, eps, fog))
@@ -128,16 +131,7 @@ def _stacked(parts: list[csr_array]) -> csr_array:
     return parts[0] if len(parts) == 1 else vstack(parts, format="csr")
 
 
-@kernel_with(inline="always")
-def _count_bits(mask: Any) -> Any:
-    """The number of set bits. The compiler knows this pattern, and emits one instruction."""
-    mask = mask - ((mask >> np.uint64(1)) & np.uint64(0x5555555555555555))
-    mask = (mask & np.uint64(0x3333333333333333)) + ((mask >> np.uint64(2)) & np.uint64(0x3333333333333333))
-    mask = (mask + (mask >> np.uint64(4))) & np.uint64(0x0F0F0F0F0F0F0F0F)
-    return np.int64((mask * np.uint64(0x0101010101010101)) >> np.uint64(56))
-
-
-@kernel
+@lean_kernel
 def _share_rows(
     center_starts: Ints,
     blocks: Ints,
@@ -161,27 +155,27 @@ def _share_rows(
     for center in range(start, stop):
         if size + len(sums) >= len(others):
             return center
-        first = size
+        first, n_pairs = size, 0
+        for own in range(center_starts[center], center_starts[center + 1]):
+            n_pairs += block_starts[blocks[own] + 1] - block_starts[blocks[own]]
+        # A sweep over all centres lists those found in order; only when they are few is it cheaper to note each.
+        sweep = 8 * n_pairs > len(sums)
         for own in range(center_starts[center], center_starts[center + 1]):
             block, mask = blocks[own], center_masks[own]
-            entry = np.uint64(block_starts[block + 1])
-            other = np.uint32(len(sums))
+            entry, other = np.uint64(block_starts[block + 1]), np.uint32(len(sums))
             while other != center:
-                entry -= np.uint64(1)
+                entry -= ONE
                 other, common = np.uint32(centers[entry]), block_masks[entry] & mask
-                amount = 0.0
+                if not sweep:
+                    others[size] = other
+                    size += (sums[other] == 0) & (common > 0)
                 if len(weights):
                     while common:
-                        below = common - np.uint64(1)
-                        amount += weights[block * BLOCK + _count_bits(below & ~common)]
-                        common &= below
+                        sums[other] += weights[block * LANES + first_lane(np.int64(common))]
+                        common &= common - ONE
                 else:
-                    amount = np.float64(_count_bits(common))
-                others[np.uint64(size)] = other
-                size += (sums[other] == 0) & (amount > 0)
-                sums[other] += amount
-        if 16 * (size - first) > len(sums):  # A sweep lists them in order, which is cheaper than sorting.
-            size = first
+                    sums[other] += count_lanes(common)
+        if sweep:
             for later in range(center, len(sums)):
                 others[size] = later
                 size += sums[later] > 0
@@ -192,7 +186,7 @@ def _share_rows(
     return stop
 
 
-@kernel
+@lean_kernel
 def _tally(nearest: Ints, positions: Ints, row_counts: Ints, first_rows: Ints) -> None:
     """Count rows towards their nearest centres, and keep each centre's first row."""
     for row in range(len(nearest)):

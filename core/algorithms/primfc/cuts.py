@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...compiled import kernel
+from ...neighbors.kdtree import lean_kernel
 from .fusion import Fusion
 
 JACS = np.arange(100) / 100
@@ -64,7 +64,7 @@ def match_groups(cuts: Cuts, groups: Ints) -> tuple[Floats, Floats]:
     return agreement[cuts.cut_of_jac], found[cuts.cut_of_jac]
 
 
-@kernel
+@lean_kernel
 def _replay(
     linkage: Floats,
     stops: Ints,
@@ -111,7 +111,7 @@ def _replay(
             labels[cut, probe] = numbers[top] - first_number if sizes[top] >= min_size else 0
 
 
-@kernel
+@lean_kernel
 def _compare(labels: Ints, group_sizes: Ints, tallies: Ints, together: Floats, jaccards: Floats) -> None:
     """For each cut, the pairs within a cluster, those also within a group, and each group's best Jaccard index.
 

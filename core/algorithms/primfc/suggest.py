@@ -25,11 +25,15 @@ EPS_RATIO, FEWEST_STEPS, MOST_STEPS = 1.1, 12, 36
 EVEN_DEPTH = 1.6
 # What it costs in agreement to have e times as many clusters as wanted, or as few.
 CLUTTER = 0.05
+# Only good agreement, as on shapes among noise, excuses this many times the clusters wanted.
+SHATTERED, GOOD_AGREEMENT = 10, 0.8
 N_PROPOSALS = 5
 # The share of the map credited to a group that is found nowhere.
 LEAST_ROOM = 0.003
 # Noise seldom reaches this evidence, or this chance times best agreement; a proposal needs one of them.
 LEAST_EVIDENCE, LEAST_PROMISE = 0.004, 0.15
+# Neither is needed when the chance of no real saddle is below this.
+SURELY_NOT_ONE = 0.1
 # What a fit of all rows may be forecast to cost: squared differences for each row and in all, and overlaps.
 ROW_WORK, TOTAL_WORK, OVERLAPS = 10_000, 10_000_000_000, 2_000_000
 
@@ -46,7 +50,9 @@ class Goal:
         wanted = self.n_clusters or len(np.unique(self.groups))
         n_clusters, n_large = cuts.n_clusters[cuts.cut_of_jac], cuts.n_large[cuts.cut_of_jac]
         misfit = np.abs(np.log(np.maximum(n_clusters, 0.5) / wanted))
-        merits: Floats = match_groups(cuts, self.groups)[0] - CLUTTER * misfit
+        agreement = match_groups(cuts, self.groups)[0]
+        shattered = (n_clusters > SHATTERED * wanted) & (agreement < GOOD_AGREEMENT)
+        merits: Floats = agreement - CLUTTER * misfit - shattered
         if self.n_clusters:
             merits -= np.maximum(np.maximum(n_large - wanted, wanted - n_clusters), 0)
         return merits
@@ -128,7 +134,7 @@ def _choose_groups(modes: Modes, probes: Ints, cuts: tuple[Cuts, ...], n_cluster
         agreement, found = map(np.concatenate, zip(*(match_groups(one, groups) for one in cuts), strict=True))
         evidence = chances[n_saddles] * np.exp(np.log(found.mean(axis=0) + LEAST_ROOM).mean())
         above_noise = evidence >= LEAST_EVIDENCE or chances[n_saddles] * agreement.max() >= LEAST_PROMISE
-        if above_noise and evidence > most:
+        if (above_noise or chances[0] < SURELY_NOT_ONE) and evidence > most:
             best, most = groups, evidence
     if n_clusters is None:
         return best
