@@ -14,8 +14,9 @@ from tests.browser.driver import Dashboard, chromium, serving
 _WATCH = """() => {
     const main = document.querySelector('[data-testid=stMain]');
     const stamp = () => requestAnimationFrame(() => setTimeout(() => (window.changedAt = performance.now())));
-    const counts = (change) => change.target.parentElement?.closest('.js-plotly-plot, .scores, [data-testid=stMetric]');
-    new MutationObserver((changes) => changes.some((one) => counts(one) || one.attributeName === 'data-painted') && stamp())
+    const counts = (change) => change.target.parentElement?.closest('.js-plotly-plot, .scores, [data-testid=stMetric]')
+        || change.attributeName === 'data-painted';
+    new MutationObserver((changes) => changes.some(counts) && stamp())
         .observe(main, { subtree: true, childList: true, characterData: true, attributeFilter: ['data-painted'] });
     addEventListener('keydown', () => { window.movedAt = performance.now(); window.changedAt = 0; }, true);
 }"""

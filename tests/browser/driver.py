@@ -55,7 +55,7 @@ class Dashboard:
         self.url, self.faults = url, []
         size, scheme = {"width": width, "height": height}, "dark" if dark else "light"
         self.page = browser.new_context(viewport=size, color_scheme=scheme).new_page()
-        self.page.set_default_timeout(PATIENCE_MS)
+        self.page.set_default_timeout(30_000)
         self.page.on("pageerror", lambda error: self.faults.append(str(error)))
         self.page.on("request", self._check_host)
 
@@ -65,7 +65,7 @@ class Dashboard:
 
     def open(self, path=""):
         self.page.goto(f"{self.url}/{path}")
-        self.page.locator(".st-key-page :is(.heading, .message)").first.wait_for()
+        self.page.locator(".st-key-page :is(.heading, .message)").first.wait_for(timeout=PATIENCE_MS)
         return self.settle()
 
     def settle(self):
@@ -78,7 +78,7 @@ class Dashboard:
             return performance.now() - window.quietSince > 400;
         }"""
         self.page.evaluate("window.quietSince = performance.now()")
-        self.page.wait_for_function(quiet, polling=30)
+        self.page.wait_for_function(quiet, polling=30, timeout=PATIENCE_MS)
         expect(self.page.get_by_test_id("stException")).to_have_count(0)
         return self
 
@@ -98,7 +98,7 @@ class Dashboard:
         return self.settle()
 
     def slider(self, label, nth=0):
-        return self.page.get_by_role("slider", name=label, exact=True).nth(nth)
+        return self.page.get_by_role("group", name=label, exact=True).get_by_role("slider").nth(nth)
 
     def nudge(self, label, steps=1, nth=0):
         for _ in range(abs(steps)):
