@@ -9,8 +9,10 @@ def main() -> None:
     show(
         [
             page("explore", "Explore", ":material/scatter_plot:", default=True),
-            page("hesitant", "Hesitant", ":material/linear_scale:"),
             page("compare", "Compare", ":material/compare:"),
+            page("households", "Households", ":material/home:"),
+            page("hesitant", "Hesitant", ":material/linear_scale:"),
+            page("learn", "Learn", ":material/school:"),
         ]
     )
 

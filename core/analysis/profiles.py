@@ -20,6 +20,7 @@ from ..memory import remembered
 QUANTILES = (0.05, 0.25, 0.5, 0.75, 0.95)
 # A quantile this close to the step between two values lies halfway between them, as the median of an even count does.
 _ON_THE_STEP = 1e-9
+_SKEWED, _FEW_VALUES = 2, 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,6 +123,15 @@ def profile_table(
 def source_values(prepared: Prepared, name: str) -> Floats:
     """A number column's cells in the source rows."""
     return numbers_of(prepared.table.select([name]), name)[prepared.source_rows]
+
+
+def is_skewed(values: Floats) -> bool:
+    """Whether a long upper tail would squeeze most values into a corner of a straight axis, as with money."""
+    present = values[~np.isnan(values)]
+    if not len(present) or not (spread := present.std()):
+        return False
+    standard = (present - present.mean()) / spread
+    return bool((standard * standard) @ standard > _SKEWED * len(present)) and len(pd.unique(present)) > _FEW_VALUES
 
 
 def _row_weights(prepared: Prepared) -> Floats:

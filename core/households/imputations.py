@@ -1,0 +1,68 @@
+"""Whether segments come back when the survey's missing answers are imputed differently."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..analysis.agreement import cross
+from ..analysis.stability import Stability, agreement_per_cluster
+from ..arrays import Ints
+from ..clustering import Clustering, fit_rows
+from ..data.codebooks import Survey
+from ..data.filters import Filter
+from ..data.prepare import Prepared, numbers_of, prepare
+from ..errors import InputError
+from ..memory import remembered
+from ..progress import tracked
+
+_MOST_IMPUTATIONS = 10
+
+
+@remembered
+def each_imputation(prepared: Prepared, column: str) -> tuple[Prepared, ...]:
+    """The same preparation for each imputation alone, scaled afresh. One that leaves nothing to cluster is skipped."""
+    table, preparation = prepared.table, prepared.preparation
+    filters = tuple(condition for condition in preparation.filters if condition.column != column)
+    numbers = table.select([column])[column].dropna().unique()
+    found = []
+    for number in sorted(numbers) if len(numbers) <= _MOST_IMPUTATIONS else ():
+        try:
+            found.append(prepare(table, replace(preparation, filters=(*filters, Filter(column, "=", float(number))))))
+        except InputError:
+            continue
+    return tuple(found)
+
+
+def has_imputations(prepared: Prepared, survey: Survey) -> bool:
+    return bool(survey.imputation) and len(each_imputation(prepared, survey.imputation)) > 1
+
+
+@remembered
+def across_imputations(prepared: Prepared, clustering: Clustering, column: str, household: str) -> Stability:
+    """Refits with the same settings on each imputation, and compares the households that both clusterings hold."""
+    agreements, overlaps = [], []
+    for other in tracked(each_imputation(prepared, column), "Clustering each imputation"):
+        ours, theirs = _same_households(prepared, other, household)
+        try:
+            again = fit_rows(clustering.algorithm, clustering.settings, other.X, other.weights).labels_[theirs]
+        except InputError:
+            continue
+        if len(ours):
+            labels, weights = clustering.labels[ours], None if prepared.weights is None else prepared.weights[ours]
+            # The index counts pairs of rows, so the weights are scaled to as many.
+            weights = weights / weights.mean() if weights is not None and weights.any() else None
+            agreements.append(cross(labels, again, weights).adjusted_rand_index())
+            found = agreement_per_cluster(labels, again, weights)
+            overlaps.append(np.pad(found, (0, clustering.n_clusters - len(found))))
+    return Stability(
+        np.array(agreements), np.mean(overlaps, axis=0) if overlaps else np.full(clustering.n_clusters, np.nan)
+    )
+
+
+def _same_households(first: Prepared, second: Prepared, household: str) -> tuple[Ints, Ints]:
+    """Pairs of points, one of each, that are the same household."""
+    ours, theirs = (numbers_of(one.table.select([household]), household)[one.rows] for one in (first, second))
+    order = np.argsort(theirs)
+    partners = order[np.searchsorted(theirs, ours, sorter=order).clip(max=len(theirs) - 1)]
+    matched = np.flatnonzero(theirs[partners] == ours)
+    return matched, partners[matched]

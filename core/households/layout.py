@@ -1,0 +1,61 @@
+"""Opens any table as a household survey: a known one by its codebook, and any other by its column names."""
+
+import re
+from dataclasses import replace
+
+from ..analysis.profiles import is_skewed
+from ..data.codebooks import Roles, Survey
+from ..data.prepare import numbers_of
+from ..data.roles import _words, default_preparation, number_columns
+from ..data.surveys import ratio_column, recognize, with_codebook
+from ..data.table import Table
+from ..memory import remembered
+
+_WHOLE = r"((total|tot|annual|yearly|household|hh|family|gross|net|disposable) ?)*"
+_UNIT = r"( (total|usd|eur|gbp|cny|rmb|yuan|\d{4}))*"
+_AMOUNTS = {
+    "income": "income|inc|收入|总收入",
+    "spending": "spending|expenditures?|expenses|consumption|consump|消费|总消费|支出",
+    "assets": "assets?|资产|总资产",
+    "debt": "debts?|liabilities|负债|总负债",
+    "wealth": "wealth|worth|净资产",
+}
+_PATTERNS = {
+    **{role: re.compile(f"(?!net assets){_WHOLE}({names}){_UNIT}") for role, names in _AMOUNTS.items()},
+    "age": re.compile(r"(head )?age( (of )?head)?|年龄"),
+    "area": re.compile(r"(is )?(urban|rural)( rural| urban)?|area|城乡"),
+}
+
+
+@remembered
+def guess_survey(table: Table) -> Survey:
+    """What the columns mean, and how the table is segmented unless the user says otherwise."""
+    if survey := recognize(table):
+        return survey
+    found = {}
+    for role, pattern in _PATTERNS.items():
+        candidates = table.columns if role == "area" else number_columns(table)
+        texts = ((name, text) for name in candidates for text in (name, table.title(name)))
+        found[role] = next((name for name, text in texts if pattern.fullmatch(_words(text))), "")
+    if found["area"] and not 1 < table.select([found["area"]]).nunique().item() <= 6:
+        found["area"] = ""
+    roles, preparation = Roles(**found), default_preparation(table)
+    amounts = tuple(name for name in roles.amounts if name in preparation.features)
+    if roles.assets in amounts and roles.debt in amounts:
+        amounts = tuple(name for name in amounts if name != roles.wealth)
+    features = amounts if len(amounts) > 1 else preparation.features
+    skewed = len(amounts) > 1 or any(is_skewed(numbers_of(table.select([name]), name)) for name in features)
+    return Survey(replace(preparation, features=features, transform="log" if skewed else "none"), roles)
+
+
+@remembered
+def open_survey(table: Table, roles: Roles | None = None) -> tuple[Table, Survey]:
+    """The table with readable names and ready-made ratios. `roles` corrects the guess for an unknown layout."""
+    survey = guess_survey(table)
+    if not survey.name:
+        roles, derived = roles or survey.roles, {}
+        for title, amount in (("Debt to income", roles.debt), ("Spending to income", roles.spending)):
+            if amount and roles.income:
+                derived |= ratio_column(amount, roles.income, title)
+        survey = replace(survey, roles=roles, derived=derived)
+    return with_codebook(table, survey), survey

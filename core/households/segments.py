@@ -1,0 +1,157 @@
+"""What the Households page says of each segment: its card, what its totals are made of, and who is in it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+
+from ..analysis.naming import in_a_sentence
+from ..analysis.profiles import ColumnProfile, Profiles, profile_table, source_values
+from ..arrays import Floats, Ints
+from ..data.codebooks import Survey
+from ..data.prepare import Prepared
+from ..data.roles import INSPECTED_COLUMNS
+from ..data.table import Table
+from ..errors import InputError
+from ..memory import remembered
+from ..wording import abbreviated, counted, rounded
+
+# Of the methods and the k from 4 to 8, these best survive a change of imputation: see benchmarks/households.py.
+FIRST_METHOD, _FIRST_K = "kmeans", 6
+MOST_CATEGORIES = 10
+_CARD_COLUMNS = 4
+_AGE_STEPS = (35, 45, 55, 65, 75)
+
+
+@dataclass(frozen=True, eq=False)
+class Breakdown:
+    """How each segment divides among `categories`. `shares` is indexed by label; `remarks` may be too."""
+
+    title: str
+    categories: tuple[str, ...]
+    shares: Floats
+    remarks: tuple[str, ...] = ()
+    ordered: bool = False
+
+
+@remembered
+def first_k(prepared: Prepared) -> int:
+    """Finances are a continuum, on which a search for the best k finds only the poor and the rich."""
+    counted_rows = prepared.X if prepared.weights is None else prepared.X[prepared.weights > 0]
+    n_distinct = len(pd.DataFrame(counted_rows).drop_duplicates())
+    return min(_FIRST_K, max(n_distinct // 3, min(n_distinct, 2)))
+
+
+def population_text(prepared: Prepared, survey: Survey) -> str:
+    """How many households were sampled and stand behind them, and their median."""
+    text, weights = counted(len(prepared.X), *survey.nouns), prepared.preparation.weights
+    if prepared.weights is None:
+        text += ", unweighted"
+    elif survey.counts_households and weights == survey.preparation.weights and prepared.preparation.per_id == "mean":
+        text += f", weighted to stand for {prepared.weights.sum() / 1e6:.1f} million"
+    else:
+        text += f", weighted by {weights}"
+    if not (column := survey.roles.wealth or survey.roles.income):
+        return f"{text}."
+    median = amount_text(survey, column, population(prepared, column).medians[0], exact=True)
+    return f"{text}; median {in_a_sentence(prepared.table.title(column))} {median}."
+
+
+def money_columns(survey: Survey) -> set[str]:
+    return {*survey.roles.amounts, *(name for parts in survey.parts.values() for name in parts)}
+
+
+def amount_text(survey: Survey, column: str, value: float, exact: bool = False) -> str:
+    """`-$12.5k`, or exactly `-$12,480`. Only a column that is known to hold money gets a currency."""
+    if not np.isfinite(value):
+        return "–"
+    if column not in money_columns(survey) or not survey.currency:
+        return rounded(value) if exact else abbreviated(value)
+    size = abs(round(value))
+    return f"{'−' if round(value) < 0 else ''}{survey.currency}{rounded(size) if exact else abbreviated(size)}"
+
+
+def card_columns(prepared: Prepared, survey: Survey) -> tuple[str, ...]:
+    """Income, assets, debt and wealth as far as the table has them; then spending, and the clustered columns."""
+    roles = survey.roles
+    names = (roles.income, roles.assets, roles.debt, roles.wealth, roles.spending, *prepared.features)
+    return tuple(dict.fromkeys(filter(None, names)))[:_CARD_COLUMNS]
+
+
+def usual_axes(prepared: Prepared, survey: Survey) -> tuple[str, ...]:
+    """Two clustered columns to draw, across and up. Assets against debt shows the most, where both are clustered."""
+    preferred = (survey.roles.assets, survey.roles.debt)
+    return preferred if set(preferred) <= set(prepared.features) else prepared.features[:2]
+
+
+@remembered
+def population(prepared: Prepared, column: str) -> ColumnProfile:
+    """A column over all clustered households, as cluster 0."""
+    return Profiles.of_everyone(prepared).column(column)
+
+
+def segment_table(profiles: Profiles, survey: Survey, names: Sequence[str]) -> pd.DataFrame:
+    """The cards' figures in full, and those of every clustered column."""
+    prepared = profiles.prepared
+    columns = tuple(dict.fromkeys([*card_columns(prepared, survey), *prepared.features]))
+    table = profile_table(prepared, profiles.labels, names, columns)
+    for name in survey.roles.amounts:
+        shares = profiles.column(name).shares[profiles.present]
+        table.insert(table.shape[1], f"{prepared.table.title(name)}: share of all", shares, allow_duplicates=True)
+    return table
+
+
+def make_up(profiles: Profiles, survey: Survey, total: str) -> Breakdown:
+    """The parts of each segment's summed `total`, and the rest as `Other`."""
+    table, whole = profiles.prepared.table, profiles.column(total)
+    parts = np.column_stack([profiles.column(name).totals for name in survey.parts[total]]).clip(0)
+    parts = np.column_stack([parts, (whole.totals - parts.sum(axis=1)).clip(0)])
+    sums = parts.sum(axis=1, keepdims=True)
+    means = tuple(f"mean {amount_text(survey, total, mean)}" for mean in whole.means)
+    categories = (*map(table.title, survey.parts[total]), "Other")
+    return Breakdown(table.title(total), categories, parts / np.where(sums, sums, np.nan), means)
+
+
+def trait_columns(table: Table, survey: Survey) -> tuple[str, ...]:
+    """What segments can be crossed with: age, area, and the survey's codes or else any column of a few values."""
+    known = (survey.roles.area, survey.roles.age, *survey.traits)
+    return tuple(dict.fromkeys([*filter(None, known), *([] if survey.traits else _columns_of_few_values(table))]))
+
+
+def crossed(profiles: Profiles, survey: Survey, column: str) -> Breakdown:
+    """Each segment by a trait. Blanks are a category of their own, so that the shares add up."""
+    prepared, is_age = profiles.prepared, column == survey.roles.age
+    codes, categories = _age_bands(prepared, column) if is_age else categories_of(prepared, column)
+    if (codes < 0).any():
+        codes, categories = np.where(codes < 0, len(categories), codes), (*categories, "Not stated")
+    return Breakdown(prepared.table.title(column), categories, profiles.cross(codes, len(categories)), ordered=is_age)
+
+
+@remembered
+def categories_of(prepared: Prepared, column: str) -> tuple[Ints, tuple[str, ...]]:
+    """Each source row's category, or -1, and their names. The rarest of very many are pooled."""
+    table = prepared.table
+    codes, values = pd.factorize(table.select([column])[column].iloc[prepared.source_rows], sort=True)
+    if not len(values):
+        raise InputError(f"Column {column} is empty for the chosen rows.")
+    if len(values) <= MOST_CATEGORIES:
+        return codes, tuple(table.describe(column, value) for value in values)
+    kept = np.sort(np.argsort(-np.bincount(codes[codes >= 0]), kind="stable")[: MOST_CATEGORIES - 1])
+    pooled = np.append(np.full(len(values), len(kept)), -1)
+    pooled[kept] = np.arange(len(kept))
+    return pooled[codes], (*(table.describe(column, value) for value in values[kept]), "Other")
+
+
+def _age_bands(prepared: Prepared, column: str) -> tuple[Ints, tuple[str, ...]]:
+    ages = source_values(prepared, column)
+    between = [f"{low}–{high - 1}" for low, high in pairwise(_AGE_STEPS)]
+    names = (f"Under {_AGE_STEPS[0]}", *between, f"{_AGE_STEPS[-1]} or over")
+    return np.where(np.isnan(ages), -1, np.digitize(ages, _AGE_STEPS)), names
+
+
+@remembered
+def _columns_of_few_values(table: Table) -> tuple[str, ...]:
+    counts = table.select(table.columns[:INSPECTED_COLUMNS]).nunique()
+    return tuple(str(name) for name, count in counts.items() if 1 < count <= MOST_CATEGORIES)

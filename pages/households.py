@@ -1,0 +1,131 @@
+"""Households: named, weighted segments of a household survey, and the PRI-MFC paper's study of one."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import streamlit as st
+
+from core.analysis.advice import advise
+from core.clustering import cluster
+from core.data.codebooks import Survey
+from core.data.prepare import Prepared, prepare
+from core.households.segments import FIRST_METHOD, first_k, population_text, trait_columns
+from core.recipe import Recipe, Result, run
+from core.wording import counted
+
+from .widgets import household_views as views
+from .widgets import settings
+from .widgets.colors import matched_colors, steady_colors
+from .widgets.downloads import downloads
+from .widgets.feedback import explained
+from .widgets.household_cards import Segments, named_segments, show_cards
+from .widgets.household_data import FOLLOW_THE_ROWS, PREFIX, Households, pick_survey
+from .widgets.household_placing import placing_view
+from .widgets.household_study import pick_study_settings, show_study
+from .widgets.parameters import pick_algorithm, pick_settings
+from .widgets.preparation import pick_preparation
+from .widgets.profiles import largest_only
+from .widgets.scores import show_scores
+from .widgets.text import heading, hint, note
+
+if TYPE_CHECKING:
+    from core.export.report import Section
+
+RIVAL = "kmeans"
+_STUDY = "study"
+_VIEWS: dict[str, tuple[str, Callable[[Prepared, Survey], views.Draw]]] = {
+    "scatter": ("Scatter", views.scatter_view),
+    "heat": ("Heat map", views.heat_view),
+    "boxes": ("Distributions", views.distributions_view),
+    "parts": ("Make-up", views.make_up_view),
+    "people": ("People", views.people_view),
+    "rules": ("Rules", views.rules_view),
+    "stability": ("Stability", views.stability_view),
+    "place": ("Place", placing_view),
+    "table": ("Table", views.table_view),
+}
+_MOST_RIVAL_CLUSTERS = 50
+_HEIGHT = 550
+
+
+def render() -> None:
+    with st.sidebar:
+        households = pick_survey()
+    if not households:
+        heading("Your own survey", "Upload or paste a table in the sidebar.")
+        note(
+            "The Survey of Consumer Finances' summary extract and the China Household Finance Survey's master file are",
+            "recognised. For any other table, the page shows what its columns allow.",
+        )
+        return
+    top = st.container(horizontal=True, vertical_alignment="center")
+    view = _pick_view(households)
+    if view == _STUDY:
+        with top:
+            heading(f"The paper's study on {households.table.name}")
+        with st.sidebar:
+            chosen = pick_study_settings()
+        show_study(households, chosen)
+        return
+
+    with st.sidebar:
+        result = _segment(households)
+    prepared, survey, algorithm = result.prepared, households.survey, result.clustering.algorithm
+    colors = steady_colors("households", prepared.table.digest, result.clustering.labels)
+    segments = named_segments("hh", prepared, survey, result.clustering, colors)
+    with top:
+        heading(f"{counted(result.clustering.n_clusters, 'segment')} of {prepared.table.name}")
+        help = "Runs K-means on the same households, with as many segments."
+        beside = algorithm.key != RIVAL and settings.switch("K-means beside it", f"{PREFIX}beside", False, help)
+        downloads(
+            result, segments.coloring, extras=lambda: _report(segments), title=f"Segments of {prepared.table.name}"
+        )
+    with st.sidebar:
+        hint(advise(result.clustering))
+        note(population_text(prepared, survey), "Click a segment's name to change it.")
+    if beside:
+        _side_by_side(segments, view)
+    elif view == "table":
+        views.table_view(prepared, survey)(segments, _HEIGHT)
+    else:
+        cards, picture = st.columns([10, 13])
+        with cards:
+            show_cards(segments, _HEIGHT)
+        with picture, explained():
+            _VIEWS[view][1](prepared, survey)(segments, _HEIGHT)
+    note(largest_only(result.clustering), survey.caveat, *result.notes)
+
+
+def _pick_view(households: Households) -> str:
+    """Only the views that this table has the columns for."""
+    has = {"parts": households.survey.parts, "people": trait_columns(households.table, households.survey)}
+    names = {key: name for key, (name, _) in _VIEWS.items() if has.get(key, True)} | {_STUDY: "Paper's study"}
+    return settings.choice("View", f"{PREFIX}show", names, "scatter", "", style="buttons", label_visibility="collapsed")
+
+
+def _segment(households: Households) -> Result:
+    table = households.table
+    preparation = pick_preparation(table, households.survey.preparation, f"{PREFIX}prep.", FOLLOW_THE_ROWS)
+    prepared = prepare(table, preparation)
+    algorithm = pick_algorithm(f"{PREFIX}algorithm", FIRST_METHOD)
+    chosen = pick_settings(prepared, algorithm, f"{PREFIX}set.", n_clusters=first_k(prepared))
+    return run(Recipe(households.source, preparation, algorithm.key, dict(chosen)), table)
+
+
+def _side_by_side(segments: Segments, view: str) -> None:
+    prepared, survey, clustering = segments.prepared, segments.survey, segments.clustering
+    rival = cluster(prepared, RIVAL, {"n_clusters": min(max(clustering.n_clusters, 1), _MOST_RIVAL_CLUSTERS)})
+    both = (segments, named_segments("rival", prepared, survey, rival, matched_colors(rival.labels, segments.coloring)))
+    draw = _VIEWS[view][1](prepared, survey)
+    for place, one in zip(st.columns(2, gap="medium"), both, strict=True):
+        with place, explained():
+            heading(one.clustering.algorithm.name, level=2)
+            draw(one, _HEIGHT - 45)
+            show_cards(one, 2 * _HEIGHT)
+    show_scores(prepared, {one.clustering.algorithm.name: one.clustering for one in both})
+
+
+def _report(segments: Segments) -> list["Section"]:
+    from .widgets.household_report import report_sections  # Loads the report's own figures, which the page never needs.
+
+    return report_sections(segments)
