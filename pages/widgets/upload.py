@@ -208,5 +208,5 @@ def _option_controls(own: _OwnFile) -> None:
         count("Header row", "header_row", "The row with the column names; 0 if there is none.")
         count("Unit rows", "unit_rows", "Rows below the header that are not data.")
         count("Footer rows", "footer_rows", "Rows at the end that are not data, such as totals.")
-    help = "Words or codes that stand for a missing number, with semicolons between them."
-    st.text_input("Also missing", None, help=help, width=130, **shared("missing", {}, "refused; -99"))
+    help = "Words or codes that stand for a missing number, such as: refused; -99"
+    st.text_input("Also missing", None, help=help, width=130, **shared("missing", {}, "Nothing"))
