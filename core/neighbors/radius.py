@@ -76,10 +76,10 @@ def thin(rows: Floats, radius: float) -> Ints:
     return kept[: thin_rows(rows, blocks, squared_limit(radius), _aligned(1)[0], dropped, kept)]
 
 
-def any_within(tree: PointTree, rows: Floats, radius: float) -> tuple[Bools, int]:
-    """Whether each row has a point at `radius` or nearer, and the work that this took."""
+def any_within(tree: PointTree, rows: Floats, radius: float) -> Bools:
+    """Whether each row has a point at `radius` or nearer."""
     matches = _search(tree, rows, radius, radius, first_only=True, keep_masks=False, on_masks=None)
-    return matches.nearest >= 0, matches.work
+    return matches.nearest >= 0
 
 
 def search(
@@ -119,7 +119,7 @@ def _search(
         ids = np.empty(n_points + min(n_points, 1024) * (stop - block), np.int32)
         masks = np.empty(len(ids), np.uint64)
         scratch = _aligned(rows.shape[1] + 3)
-        found = []
+        found: list[tuple[Ints, Ints]] = []
         while block < stop:  # The kernel returns early when its buffers might overflow.
             done = search_blocks(
                 tree, rows, order, block, stop, *limits, first_only, scratch, *by_row, ids, masks, counts, tests

@@ -23,10 +23,8 @@ def find_centers(chunks: Iterable[Chunk], eps: float, n_rows: int) -> Chunk:
     for piece in _growing_pieces(chunks):
         if centers is not None:
             tree = tree or build_tree(centers.rows)
-            near, work = any_within(tree, piece.rows, eps)
-            if len(piece) >= DIRECT_ROWS:  # A short last piece is scattered, and overstates the cost.
-                check_distance_work(work / len(piece), n_rows, len(centers))
-            piece = piece[np.flatnonzero(~near)]
+            check_distance_work(tree, piece.rows, eps, n_rows)
+            piece = piece[np.flatnonzero(~any_within(tree, piece.rows, eps))]
         if len(piece):
             report()
             new = piece[thin(piece.rows, eps)] if len(piece) <= DIRECT_ROWS else find_centers([piece], eps, n_rows)

@@ -12,14 +12,15 @@ from ...arrays import Floats, Ints
 from ...compiled import map_chunks
 from ...neighbors.kdtree import lean_kernel
 from ...neighbors.lanes import LANES, first_lane
-from ...neighbors.radius import Matches, PointTree, build_tree, matched_pairs, search
-from ...neighbors.radius_kernels import ONE
+from ...neighbors.radius import Matches, build_tree, matched_pairs, search
+from ...neighbors.radius_kernels import ONE, PointTree
 from ...neighbors.radius_lanes import count_lanes
 from . import limits
 from .chunks import Chunk
 
 CENTERS_PER_TASK = 128
 TASKS_PER_CHUNK = 64
+TRIAL_CENTERS = 32
 GRADES_AT_ONCE = 20_000_000
 NO_WEIGHTS = np.empty(0)
 
@@ -29,11 +30,12 @@ class Covers:
     """The covers of one eps and fog.
 
     `shared` has the weight that two covers share above its diagonal, and the covers' sizes on it. `row_counts` and
-    `first_rows` are about the rows that have each centre as their nearest. `work` counts squared differences.
+    `first_rows` are about the rows that have each centre as their nearest. Work is counted in steps.
     """
 
     tree: PointTree
-    work: int
+    distance_work: int
+    overlap_work: int
     shared: csr_array
     row_counts: Ints
     first_rows: Ints
@@ -69,33 +71,39 @@ def measure_covers(
 ) -> Covers:
     """Add up the covers over all chunks. `nearest`, if given, receives each row's nearest centre."""
     tree = build_tree(centers)
-    shared, work = None, 0
+    shared, distance_work, overlap_work = None, 0, 0
     row_counts, first_rows = np.zeros(len(centers), np.int64), np.full(len(centers), np.iinfo(np.int64).max)
     for chunk in chunks:
         matches = _match_within_limits(tree, chunk.rows, eps, fog, n_rows)
-        work += matches.work
+        distance_work += matches.work
+        overlap_work += _pairs_in(np.diff(matches.masks.indptr))
         more = _shared_weights(matches, chunk.weights)
         shared = more if shared is None else shared + more
         limits.check_overlaps(shared.nnz - len(centers))
         _tally(matches.nearest, chunk.positions, row_counts, first_rows)
         if nearest is not None:
             nearest[chunk.positions] = matches.nearest
-    return Covers(tree, work, shared, row_counts, first_rows)
+    return Covers(tree, distance_work, overlap_work, shared, row_counts, first_rows)
 
 
 def _match_within_limits(tree: PointTree, rows: Floats, eps: float, fog: float, n_rows: int) -> Matches:
+    limits.check_distance_work(tree, rows, eps * fog, n_rows)
     found: list[tuple[int, int]] = []
     # A short last chunk is scattered, and overstates the cost of a row.
     n_counted = max(len(rows), min(n_rows, 65_536))
 
     def check(counts: Ints) -> None:
-        found.append((int(counts.sum()), int(counts @ counts) // 2))
+        found.append((int(counts.sum()), _pairs_in(counts)))
         n_masks, work = map(sum, zip(*found, strict=True))
         limits.check_overlap_work(work / n_counted, n_rows)
         if n_masks > limits.MOST_MASKS:
             raise limits.too_much_overlap("they would not fit in memory")
 
     return match(tree, rows, eps, fog, on_masks=check)
+
+
+def _pairs_in(masks_per_block: Ints) -> int:
+    return int(np.square(masks_per_block, dtype=np.int64).sum()) // 2
 
 
 def _shared_weights(matches: Matches, weights: Floats | None) -> csr_array:
@@ -122,6 +130,10 @@ def _shared_weights(matches: Matches, weights: Floats | None) -> csr_array:
             start = done
         return _stacked(parts)
 
+    if n_centers**2 / 2 > limits.MOST_OVERLAPS:
+        trial = np.linspace(0, n_centers, 2 * TRIAL_CENTERS + 1).astype(int)[1::2].tolist()
+        limits.check_overlaps(n_centers * (sum(share(center, center + 1).nnz for center in trial) / len(trial) - 1))
+        n_found.clear()
     small = by_block.nnz < 20_000
     per_task = n_centers if small else max(CENTERS_PER_TASK, n_centers // TASKS_PER_CHUNK)
     return _stacked(map_chunks(share, n_centers, per_task))

@@ -21,8 +21,9 @@ from .centers import find_centers
 from .chunks import Batch, Chunk, in_chunks, join
 from .covers import grade_table, measure_covers, nearest_centers
 from .fusion import fuse
+from .limits import EpsLimitError
 from .sample import draw_sample
-from .suggest import suggest
+from .suggest import suggest, three_digits
 
 # Gives the chunks anew; its argument says what this pass is for.
 Passes = Callable[[str], Iterable[Chunk]]
@@ -104,14 +105,14 @@ class PRIMFC(ClusterMixin, BaseEstimator):
     def fit_batches(self, batches: Callable[[], Iterable[tuple[Any, Any]]], n_rows: int) -> Self:
         """Fit on `n_rows` rows that need not fit in memory; `predict` then gives the labels that `fit` would.
 
-        `batches()` yields pairs of rows and their weights or None. It is called up to three times, and must give the
+        `batches()` yields pairs of rows and their weights or None. It is called a few times, and must give the
         same rows each time. Nothing is kept for each row, so there is no `labels_`, `tree_` or `cut`.
         """
         self._check_parameters()
         if self.shuffle:
             raise InputError("Rows in batches cannot be shuffled. Turn shuffle off, or shuffle the file beforehand.")
         for per_row in ("labels_", "tree_"):
-            vars(self).pop(per_row, None)
+            self.__dict__.pop(per_row, None)
 
         def passes(purpose: str) -> Iterator[Chunk]:
             return in_chunks(self._checked(batches(), n_rows, purpose))
@@ -152,8 +153,15 @@ class PRIMFC(ClusterMixin, BaseEstimator):
                 check_n_clusters(self.n_clusters, most, of)
             suggestion = suggest(sample, fog, jac, self.n_clusters, self.min_cluster_size)
             eps = eps or suggestion.eps
-        centers = find_centers(in_visiting_order("Finding centres"), eps, n_rows)
-        covers = measure_covers(in_row_order("Measuring covers"), centers.rows, eps, fog, n_rows, nearest)
+        while True:
+            try:
+                centers = find_centers(in_visiting_order("Finding centres"), eps, n_rows)
+                covers = measure_covers(in_row_order("Measuring covers"), centers.rows, eps, fog, n_rows, nearest)
+                break
+            except EpsLimitError:
+                if not _is_auto(self.eps):
+                    raise
+                eps = three_digits(eps * 1.25)  # The sample understated the cost.
         fusion = fuse(covers)
         if jac is None:
             jac = suggestion.jac(fusion, nearest_centers(covers.tree, suggestion.probes, eps, fog)[0])
@@ -189,7 +197,7 @@ class PRIMFC(ClusterMixin, BaseEstimator):
             raise InputError("There is no row with a positive weight to cluster.")
 
     def _check_parameters(self) -> None:
-        if not _is_auto(self.eps) and not (_is_number(self.eps) and self.eps > 0):
+        if not _is_auto(self.eps) and not (_is_number(self.eps) and float(self.eps) > 0):
             raise InputError(f'eps must be a number above 0, or "auto"; got {self.eps!r}.')
         if not (_is_number(self.fog) and self.fog >= 1):
             raise InputError(f"fog must be a number of at least 1; got {self.fog!r}.")

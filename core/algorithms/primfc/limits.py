@@ -1,6 +1,10 @@
 """The bounds on PRI-MFC's time and memory. Each is checked on a forecast, so that a refusal comes early."""
 
+from ...arrays import Floats
 from ...errors import LimitError
+from ...neighbors.lanes import LANES
+from ...neighbors.radius import search
+from ...neighbors.radius_kernels import PointTree
 
 MOST_CENTERS = 2_000_000
 MOST_OVERLAPS = 10_000_000
@@ -9,20 +13,29 @@ MOST_GRADES = 100_000_000
 # Work may reach the first figure, or the second for each row if that is more: a long file is allowed its time.
 DISTANCE_WORK = (300_000_000_000, 100_000)
 OVERLAP_WORK = (10_000_000_000, 5_000)
+TRIAL_ROWS = 1024
+
+
+class EpsLimitError(LimitError):
+    """A limit that a larger eps avoids."""
 
 
 def check_centers(n_centers: int) -> None:
     """Refuse more centres than memory should hold."""
     if n_centers > MOST_CENTERS:
-        raise LimitError(f"This eps makes more than {MOST_CENTERS:,} centres, which is the limit. Raise eps.")
+        raise EpsLimitError(f"This eps makes more than {MOST_CENTERS:,} centres, which is the limit. Raise eps.")
 
 
-def check_distance_work(work_per_row: float, n_rows: int, n_centers: int) -> None:
-    """Refuse a search of all rows that would take too long at the cost seen so far."""
-    if work_per_row * n_rows > (most := _allowance(DISTANCE_WORK, n_rows)):
-        raise LimitError(
-            f"This eps makes at least {n_centers:,} centres, and measuring {n_rows:,} rows against them would pass "
-            f"the limit of {most:.0e} steps. Raise eps, or use fewer features or rows."
+def check_distance_work(tree: PointTree, rows: Floats, radius: float, n_rows: int) -> None:
+    """Refuse a search of `n_rows` rows that would take too long, judging by a few of `rows`."""
+    most = _allowance(DISTANCE_WORK, n_rows)
+    if tree.points.size * n_rows <= most:
+        return
+    trial = rows[:TRIAL_ROWS]
+    if search(tree, trial, radius, radius, keep_masks=False).work / max(len(trial), LANES) * n_rows > most:
+        raise EpsLimitError(
+            f"This eps makes at least {len(tree.points):,} centres, and measuring {n_rows:,} rows against them would "
+            f"pass the limit of {most:.0e} steps. Raise eps, or use fewer features or rows."
         )
 
 
@@ -32,7 +45,7 @@ def check_overlap_work(work_per_row: float, n_rows: int) -> None:
         raise too_much_overlap(f"counting the shared rows would pass the limit of {most:.0e} steps")
 
 
-def check_overlaps(n_overlaps: int) -> None:
+def check_overlaps(n_overlaps: float) -> None:
     """Refuse more overlapping pairs than memory should hold."""
     if n_overlaps > MOST_OVERLAPS:
         raise too_much_overlap(f"more than {MOST_OVERLAPS:,} pairs share rows, which is the limit")
@@ -46,7 +59,7 @@ def check_grades(n_grades: float) -> None:
 
 def too_much_overlap(consequence: str) -> LimitError:
     """The error for covers that are many and wide."""
-    return LimitError(f"The covers overlap so much that {consequence}. Lower fog, raise eps, or use fewer features.")
+    return EpsLimitError(f"The covers overlap so much that {consequence}. Lower fog, raise eps, or use fewer features.")
 
 
 def _allowance(limit: tuple[int, int], n_rows: int) -> int:

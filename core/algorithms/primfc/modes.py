@@ -45,7 +45,7 @@ def find_modes(sample: Sample) -> Modes:
     n_distinct = len(sample.neighbors)
     if sample.is_categorical:
         return Modes(sample.distinct_of_row, np.empty(0, int), np.empty(0, int), np.empty(0), n_distinct)
-    density, links = _density(sample), sample.neighbors[:, : max(2, min(LINKS, sample.neighbors.shape[1] // 2))]
+    density, links = _density(sample), _links(sample)
     rank = np.argsort(np.argsort(density, kind="stable"))
 
     own = np.arange(n_distinct)
@@ -72,6 +72,14 @@ def find_modes(sample: Sample) -> Modes:
     return Modes(
         peak_of[sample.distinct_of_row], first[saddles], second[saddles], depths[order], len(peaks) - len(merges)
     )
+
+
+def _links(sample: Sample) -> Ints:
+    """Each distinct row's links. A heap of copies that no other row links to is a group by itself, and has none."""
+    links = sample.neighbors[:, : max(2, min(LINKS, sample.neighbors.shape[1] // 2))].copy()
+    heaps = np.setdiff1d(np.flatnonzero(np.bincount(sample.distinct_of_row) > LINKS), links)
+    links[heaps] = heaps[:, None]
+    return links
 
 
 def _density(sample: Sample) -> Floats:

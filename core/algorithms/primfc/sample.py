@@ -39,7 +39,8 @@ class Sample:
     @property
     def is_categorical(self) -> bool:
         """Whether a few values repeat, so that each is a group by itself."""
-        return len(self.neighbors) <= min(NEIGHBORS, max(1, len(self.chunk) // 3))
+        copies = np.bincount(self.distinct_of_row)
+        return len(copies) == 1 or (len(copies) <= NEIGHBORS and bool(np.median(copies) >= 3))
 
     def eps_span(self, fog: float) -> tuple[float, float]:
         """From covers that hold only a few rows, to covers that hold nearly all."""
@@ -71,6 +72,8 @@ def draw_sample(chunks: Iterable[Chunk]) -> Sample:
 
     rows = kept[0].rows
     distinct, distinct_of_row = np.unique(first_copies(rows), return_inverse=True)
+    neighbors: Ints
+    distances: Floats
     if len(distinct) == 1:
         neighbors, distances = np.empty((1, 0), np.int64), np.empty((1, 0))
     else:

@@ -16,6 +16,7 @@ from .centers import find_centers
 from .covers import Covers, measure_covers
 from .cuts import JACS, Cuts, all_cuts, match_groups
 from .fusion import Fusion, fuse
+from .limits import EpsLimitError
 from .modes import Modes, find_modes
 from .sample import Sample
 
@@ -34,8 +35,10 @@ LEAST_ROOM = 0.003
 LEAST_EVIDENCE, LEAST_PROMISE = 0.004, 0.15
 # Neither is needed when the chance of no real saddle is below this.
 SURELY_NOT_ONE = 0.1
-# What a fit of all rows may be forecast to cost: squared differences for each row and in all, and overlaps.
-ROW_WORK, TOTAL_WORK, OVERLAPS = 10_000, 10_000_000_000, 2_000_000
+# A cluster is a speck below this share of the mean size.
+SPECK = 0.1
+# What a fit of all rows may be forecast to cost.
+DISTANCE_WORK, OVERLAP_WORK, OVERLAPS = 10_000_000_000, 500_000_000, 2_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +77,13 @@ class Suggestion:
         return float(JACS[_favor_plateaus(self.goal.merits(cuts)).argmax()])
 
 
+@dataclass(frozen=True, eq=False)
+class _Trial:
+    eps: float
+    cuts: Cuts
+    cost: float
+
+
 def three_digits(value: float) -> float:
     """Rounded so that a slider or a command line holds it exactly."""
     return float(f"{value:.3g}")
@@ -81,31 +91,40 @@ def three_digits(value: float) -> float:
 
 def suggest(sample: Sample, fog: float, jac: float | None, n_clusters: int | None, min_size: int) -> Suggestion:
     """Map the sample's cuts and pick from them; at the given `jac`, if there is one."""
-    probes = sample.shuffled[:N_PROBES]
-    # A cluster is a speck below a tenth of the mean size.
-    large_share = 0.1 / (n_clusters or 1)
-    min_in_sample = math.ceil(min_size * len(sample.chunk) / sample.n_rows)
-    low, high = sample.eps_span(fog)
-    n_steps = int(np.clip(np.log(high / low) / np.log(EPS_RATIO), FEWEST_STEPS, MOST_STEPS))
-    steps = [three_digits(eps) for eps in np.geomspace(low, high, n_steps)]
+    probes, modes = sample.shuffled[:N_PROBES], find_modes(sample)
+    large_share = SPECK / max(n_clusters or 1, modes.n_islands)
+    trials = _try_each_eps(sample, fog, probes, min_size, large_share)
+    cuts = [trial.cuts for trial in trials]
+    goal = Goal(_choose_groups(modes, probes, cuts, n_clusters), n_clusters)
 
-    def try_eps(step: int, _: int) -> tuple[Cuts, float]:
-        rows, nearest = sample.chunk.renumbered(), np.empty(len(sample.chunk), np.int64)
-        centers = find_centers([rows], steps[step], len(rows))
-        covers = measure_covers([rows], centers.rows, steps[step], fog, len(rows), nearest)
-        return all_cuts(fuse(covers), nearest[probes], min_in_sample, large_share * len(rows)), _forecast(
-            sample, covers
-        )
-
-    cuts, costs = zip(*map_chunks(try_eps, n_steps, 1), strict=True)
-    goal = Goal(_choose_groups(find_modes(sample), probes, cuts, n_clusters), n_clusters)
-    merits = np.array([goal.merits(one) for one in cuts])
-    scores = _favor_plateaus(merits)
+    scores = _favor_plateaus(np.array([goal.merits(one) for one in cuts]))
     by_eps = scores.max(axis=1) if jac is None else scores[:, np.abs(JACS - jac).argmin()]
     if not sample.is_whole:  # Luck at one eps does not carry over to other rows.
         by_eps = gaussian_filter1d(by_eps, 1, mode="nearest")
-    by_eps[np.array(costs) > max(1, min(costs))] = -np.inf
-    return Suggestion(steps[by_eps.argmax()], goal, sample.chunk.rows[probes], min_size, large_share)
+    costs = np.array([trial.cost for trial in trials])
+    by_eps[costs > max(1, costs.min())] = -np.inf
+    return Suggestion(trials[by_eps.argmax()].eps, goal, sample.chunk.rows[probes], min_size, large_share)
+
+
+def _try_each_eps(sample: Sample, fog: float, probes: Ints, min_size: int, large_share: float) -> list[_Trial]:
+    """Fit the sample at evenly growing values of eps, leaving out those past a limit."""
+    low, high = sample.eps_span(fog)
+    n_steps = int(np.clip(np.log(high / low) / np.log(EPS_RATIO), FEWEST_STEPS, MOST_STEPS))
+    steps = [three_digits(eps) for eps in np.geomspace(low, high, n_steps)]
+    rows = sample.chunk.renumbered()
+    min_size = math.ceil(min_size * len(rows) / sample.n_rows)
+
+    def try_eps(step: int, _: int) -> _Trial | None:
+        eps, nearest = steps[step], np.empty(len(rows), np.int64)
+        try:
+            centers = find_centers([rows], eps, len(rows))
+            covers = measure_covers([rows], centers.rows, eps, fog, len(rows), nearest)
+        except EpsLimitError:
+            return None
+        cuts = all_cuts(fuse(covers), nearest[probes], min_size, large_share * len(rows))
+        return _Trial(eps, cuts, _forecast(sample, covers))
+
+    return [trial for trial in map_chunks(try_eps, n_steps, 1) if trial]
 
 
 def _forecast(sample: Sample, covers: Covers) -> float:
@@ -114,11 +133,13 @@ def _forecast(sample: Sample, covers: Covers) -> float:
     New rows keep finding new centres at about the rate at which the sample's centres are still almost alone.
     """
     growth = (sample.n_rows / len(sample.chunk)) ** np.mean(covers.row_counts <= 2)
-    work = covers.work / len(sample.chunk) * growth / max(ROW_WORK, TOTAL_WORK / sample.n_rows)
-    return float(max(work, covers.shared.nnz * growth**2 / OVERLAPS))
+    # Per row, a long file gets what a million rows would.
+    scale = min(sample.n_rows, 1_000_000) / len(sample.chunk)
+    distances, pairs = covers.distance_work * scale * growth, covers.overlap_work * scale * growth**2
+    return float(max(distances / DISTANCE_WORK, pairs / OVERLAP_WORK, covers.shared.nnz * growth**2 / OVERLAPS))
 
 
-def _choose_groups(modes: Modes, probes: Ints, cuts: tuple[Cuts, ...], n_clusters: int | None) -> Ints:
+def _choose_groups(modes: Modes, probes: Ints, cuts: list[Cuts], n_clusters: int | None) -> Ints:
     """The probes' groups in the proposal with the most evidence, or in the number asked for.
 
     Evidence is the chance that exactly these saddles are real, times the share of the map where a group is found.
