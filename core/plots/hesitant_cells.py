@@ -19,7 +19,13 @@ _STACK_STEP, _STACK_HEIGHT = 0.28, 0.6
 
 def short(name: str, most: int = 18) -> str:
     """A name that fits beside an axis, escaped."""
-    return plain(name if len(name) <= most else name[: most - 1] + "…")
+    return plain(_shortened(name, most))
+
+
+def _shortened(name: str, most: int) -> str:
+    """The end is kept, since that is where similar names differ."""
+    tail = most // 3
+    return name if len(name) <= most else f"{name[: most - tail - 1]}…{name[-tail:]}"
 
 
 def cells_figure(table: HesitantTable, expanded: Expanded, coloring: Coloring, rows: Ints, columns: Ints) -> Figure:
@@ -92,7 +98,7 @@ def _strips(traces: list[Trace], lines: Sequence[str], attributes: Sequence[str]
     shade: dict[str, Any] = {"type": "rect", "yref": "paper", "y0": 0, "y1": 1, "layer": "below", "line": {"width": 0}}
     title = {"yref": "paper", "y": 1, "yanchor": "bottom", "showarrow": False}
     width = 100 // len(attributes)
-    titles = ["<br>".join(map(plain, wrap(name, width, max_lines=2, placeholder="…"))) for name in attributes]
+    titles = ["<br>".join(map(plain, wrap(_shortened(name, 2 * width - 4), width))) for name in attributes]
     ticks = {"tickvals": [s + t for s in starts for t in (0, 0.5, 1)], "ticktext": ["0", "0.5", "1"] * len(starts)}
     names = {"tickvals": list(range(len(lines))), "ticktext": [short(name, longest_name) for name in lines]}
     return make_figure(
@@ -101,7 +107,7 @@ def _strips(traces: list[Trace], lines: Sequence[str], attributes: Sequence[str]
         yaxis=axis("", range=[len(lines) - 0.5, -0.5], fixedrange=True, **names),
         shapes=[{**shade, "x0": start, "x1": start + 1, "fillcolor": "rgba(139,145,154,0.1)"} for start in starts],
         annotations=[{**title, "x": start + 0.5, "text": text} for start, text in zip(starts, titles, strict=True)],
-        margin={"l": 8, "r": 28, "t": 42 if any("<br>" in text for text in titles) else 24, "b": 22},
+        margin={"l": 8, "r": 28, "t": 24 + 18 * max(text.count("<br>") for text in titles), "b": 50},
         showlegend=True,
         legend={"orientation": "h", "yref": "container", "y": 0, "yanchor": "bottom", "x": 0, "itemclick": False},
     )

@@ -66,7 +66,7 @@ def show_cells(shown: Shown) -> None:
         _part(len(columns), len(table.attributes), "heaviest attributes"),
     )
     figure = cells_figure(table, model.expanded_, shown.coloring, rows, columns)
-    plot(figure, "cells", "The hesitant cells", min(75 + 27 * len(rows), _HEIGHT + 30))
+    plot(figure, "cells", "The hesitant cells", min(85 + 26 * len(rows), _HEIGHT + 30))
 
 
 def show_weights(shown: Shown) -> None:
