@@ -105,23 +105,32 @@ class ColumnReader:
         return notes
 
     def _parse(self, text: pa.Array, lines: Ints) -> Floats:
-        values = self._parse_plain(text)
+        values = self._parse_plain(text, lines)
         if values is None:
             values = self._parse_spelled(text, lines)
-        if (values == np.rint(values))[np.isfinite(values)].all():
-            suspects = pc.or_(pc.starts_with(text, "0"), pc.greater(pc.binary_length(text), 15))
-            codes = pc.match_substring_regex(pc.if_else(suspects, text, None), _CODE).fill_null(False)
-            self._count("code", np.asarray(codes), text, lines)
+        if not (np.rint(values) != values)[~np.isnan(values)].any():
+            lengths = np.asarray(pc.binary_length(text))
+            codes = (lengths > 15) | ((lengths > 1) & np.asarray(pc.starts_with(text, "0")))
+            codes[codes] = np.asarray(pc.match_substring_regex(text.filter(codes), _CODE))
+            self._count("code", codes, text, lines)
         return values
 
-    def _parse_plain(self, text: pa.Array) -> Floats | None:
+    def _parse_plain(self, text: pa.Array, lines: Ints) -> Floats | None:
         """The fast way, for cells as programs write them; None if these need a closer look."""
-        values = None if self.decimal == "," else spelling.plain_floats(text)
-        if values is not None and self.decimal is None:
-            pointed = text.filter(pc.match_substring(text, "."))
-            self.decimal = spelling.evident_decimal(pointed[:100])
-            if len(pointed) and self.decimal is None:
+        marks = pc.is_in(text, pa.array(spelling.PROGRAMS_MISSING))
+        cells = pc.if_else(marks, "", text) if marks.true_count else text
+        decimal = self.decimal or ("," if spelling.holds(cells, b",") else ".")
+        if decimal == "," and spelling.holds(cells, b"."):
+            return None
+        values = spelling.plain_floats(pc.replace_substring(cells, ",", ".") if decimal == "," else cells)
+        if values is None:
+            return None
+        if self.decimal is None and spelling.holds(cells, decimal.encode()):
+            self.decimal = spelling.evident_decimal(cells[:200])
+            self.decimal = self.decimal or spelling.evident_decimal(cells.filter(pc.match_substring(cells, decimal)))
+            if self.decimal is None:
                 return None
+        self._count("mark", np.asarray(marks), text, lines)
         return values
 
     def _parse_spelled(self, text: pa.Array, lines: Ints) -> Floats:

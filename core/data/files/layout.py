@@ -42,7 +42,7 @@ def find_layout(rows: Rows, lines: Sequence[int], options: ReadOptions, name: st
     if not len(used):
         raise InputError(f"{name} is empty.")
     lower = used[len(used) // 2 :]
-    numeric = numbers[lower].sum(axis=0) > words[lower].sum(axis=0)
+    numeric = (numbers[lower].sum(axis=0) > words[lower].sum(axis=0)) | (numbers.sum(axis=0) > words.sum(axis=0))
     # A title fills few cells, so it is neither the header nor data.
     wide = filled.sum(axis=1) * 2 > np.median(filled[lower].sum(axis=1))
     naming = words[:, numeric].any(axis=1) if numeric.any() else words.any(axis=1)
@@ -84,6 +84,8 @@ def find_layout(rows: Rows, lines: Sequence[int], options: ReadOptions, name: st
     if names and width == len(names) + 1 and _has_row_names([row for row in rows[start:] if len(row) == width]):
         names.insert(0, "row")
         notes.append("The header is one name short, so the first column is taken to name the rows, as R writes them.")
+    elif names and any(cell.strip() for row in rows[start:] for cell in row[len(names) :]):
+        width = len(names)  # Values with no name may have slipped sideways; the parser will point at the first.
     return Layout(names + [""] * (width - len(names)), header, start, unit_rows, notes)
 
 
@@ -128,7 +130,11 @@ def _guess_header(rows: Rows, filled: Bools, words: Bools, naming: Bools, data: 
 
 
 def _has_row_names(rows: Rows) -> bool:
-    return any(row[-1].strip() for row in rows) and len({row[0] for row in rows}) == len(rows)
+    """R names rows by words or by counting them."""
+    first = [row[0].strip() for row in rows]
+    counting = first == [str(number) for number in range(1, len(rows) + 1)]
+    named = len(set(first)) == len(rows) and all(re.search(r"[^\W\d]", name) for name in first)
+    return any(row[-1].strip() for row in rows) and (counting or named)
 
 
 def count_footer(tail: Rows, options: ReadOptions) -> int:

@@ -39,9 +39,9 @@ def explained(name: str) -> Iterator[None]:
         yield
     except InputError:
         raise
-    except UnicodeError as error:
-        raise InputError(f"{name} is not in the expected encoding ({error}). Set the encoding.") from error
     except Exception as error:
+        if isinstance(error, UnicodeError) or "invalid UTF8" in str(error):
+            raise InputError(f"{name} is not in the expected encoding ({error}). Set the encoding.") from error
         cause = getattr(error, "strerror", None) or " ".join(str(error).split())[:200] or type(error).__name__
         raise InputError(f"{name} cannot be read: {cause}. Check that it is complete, or save it again.") from error
 

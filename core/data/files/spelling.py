@@ -26,6 +26,7 @@ MISSING: tuple[str, ...] = (
     "?",
 )
 MISSING += ("#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!")
+PROGRAMS_MISSING = ("NA", ".", "#N/A", "NULL")
 CURRENCY = r"(?:[A-Z]{1,2}\$|\p{Sc}|元|円|USD|EUR|GBP|CNY|RMB|JPY|CHF)"
 
 
@@ -48,6 +49,14 @@ def as_text(values: Any) -> Any:
     return text.combine_chunks() if isinstance(text, pa.ChunkedArray) else text
 
 
+def holds(text: Any, sign: bytes) -> bool:
+    """Whether any cell has this byte. It searches the array's memory, far faster than cell by cell."""
+    if not len(text):
+        return False
+    start, end = np.frombuffer(text.buffers()[1], np.int32)[[text.offset, text.offset + len(text)]]
+    return bool(end > start) and sign in bytes(text.buffers()[2][start:end])
+
+
 def plain_floats(text: Any) -> Floats | None:
     """The values, if every cell is blank or a number as programs write them."""
     try:
@@ -61,7 +70,8 @@ def plain_floats(text: Any) -> Floats | None:
 
 def tidy(text: Any) -> Any:
     """Cells without the padding around them. A space before an opening quote hides the quotes from the parser."""
-    return pc.utf8_trim(pc.replace_substring_regex(text, r'^ +"(.*)"$', r"\1"), " \t\r\n\0\xa0\u3000\ufeff")
+    text = pc.replace_substring_regex(text, r'^ +"(.*)"$', r"\1") if holds(text, b'"') else text
+    return pc.utf8_trim(text, " \t\r\n\0\xa0\u3000\ufeff")
 
 
 def bare(text: Any) -> Any:

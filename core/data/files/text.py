@@ -27,7 +27,7 @@ HEAD_BYTES = 1 << 21
 # In order of preference: a comma is the likeliest to be part of a value.
 SEPARATORS = "\t;|,"
 # The more there are to guess from, the oftener a file with few letters is misjudged. Any other can be asked for.
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252", "gb18030"]
+ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252", "gb18030"]
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class Block:
             found |= np.asarray(pc.not_equal(pc.utf8_trim_whitespace(column), ""))
             if found.all():
                 break
-        return found
+        return found.replace("ascii", "utf-8")
 
     def has_values(self, column: str) -> bool:
         return bool(Block(self.cells.select([column]), self.lines).filled().any())
@@ -183,7 +183,7 @@ class TextFile:
         separator = re.escape(self.separator)
         whole_row = rf"[\r\n](?:[^\r\n{separator}]*{separator}){{{min(max(len(self.columns) - 1, 1), 100)}}}"
         for column in block.cells.columns:
-            if any(b"\n" in (raw := bytes(chunk.buffers()[2] or b"")) or b"\r" in raw for chunk in column.chunks):
+            if any(spelling.holds(chunk, end) for chunk in column.chunks for end in (b"\n", b"\r")):
                 # A wrapped sentence may hold a comma or two; a row also holds a number beside one.
                 number = rf"[\r\n].*(?:\d{separator}[^ ]|{separator}-?\d)"
                 found = pc.and_(pc.match_substring_regex(column, whole_row), pc.match_substring_regex(column, number))
@@ -227,13 +227,13 @@ def _encoding(data: bytes, name: str) -> str:
     found = chardet.detect(data, max_bytes=len(data), include_encodings=ENCODINGS, compat_names=False)["encoding"]
     if found is None:
         raise InputError(f"{name} is not a CSV, Excel, Parquet, Stata or SPSS file. If it is text, set its encoding.")
-    return found
+    return found.replace("ascii", "utf-8")
 
 
 def _split(text: str, separator: str, most: int) -> tuple[list[int], list[list[str]]]:
     """The first rows, and the line on which each begins followed by the line after them."""
     csv.field_size_limit(HEAD_BYTES)
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=separator != " ")
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
     lines, rows = [1], []
     for row in islice(reader, most):
         rows.append(row)
@@ -250,6 +250,10 @@ def _guess_separator(head: str) -> str:
         return count if width > 1 else 0
 
     best = max(SEPARATORS, key=agreement)
+    if best == "," and re.fullmatch(
+        r"[^\d,;\n][^,;\n]*(\s+-?\d+(,\d+)?(?=[\r\n]|$))+\s*", head[:2000].rpartition("\n")[0]
+    ):
+        return ";"  # One column with decimal commas.
     if agreement(best):
         return best
-    return " " if agreement(" ") and re.search(r"\d [-\d]", head) else ","
+    return " " if agreement(" ") and re.search(r"\d +[-\d]", head) else ","

@@ -118,6 +118,10 @@ def test_many_words_make_a_text_column_until_they_are_listed_as_missing():
     assert read(content, missing="Refused; -99")[0].b.dropna().tolist() == [5, 5, 5]
 
 
+def test_a_clean_file_has_no_notes():
+    assert read("a,b\n1,2\n")[1] == ""
+
+
 def test_long_ids_keep_every_digit():
     assert read("id,x\n110101199003071234,1\n110101199003071235,2\n")[0].id[1] == "110101199003071235"
 
@@ -126,6 +130,8 @@ def test_long_ids_keep_every_digit():
     ("content", "columns", "n_rows"),
     [
         ("1.5,2,a\n3,4,b\n5,6,a\n", ["column 1", "column 2", "column 3"], 3),
+        ("a   b\n1.5  2\n  3 4 \n", ["a", "b"], 2),
+        ("x\n1,5\n2,25\n3\n", ["x"], 3),
         ("1.5 2\n3 4\n", ["column 1", "column 2"], 2),
         ("land,2019,2020\nx,3,4\ny,5,6\n", ["land", "2019", "2020"], 2),
         (",0,1\n0,3.5,4\n1,5,6\n", ["column 1", "0", "1"], 2),
@@ -172,6 +178,7 @@ def test_a_wide_file_reads_late_columns_on_demand_and_keeps_rows_filled_only_the
     [
         ("", "is empty"),
         ("a,b", "no rows"),
+        ("a,b\n52,300,5\n1,200,6\n", "Line 2 .* has 3 values"),
         ("a,b\n\n", "no rows"),
         ("a,b\n1,2\n3,4\n5,6,7\n8,9\n", "Line 4 .* has 3 values"),
         ('a,b\n1,x\n2,"y\n3,z\n4,w\n', "quote in line 3"),
