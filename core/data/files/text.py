@@ -52,7 +52,7 @@ class Block:
             found |= np.asarray(pc.not_equal(pc.utf8_trim_whitespace(column), ""))
             if found.all():
                 break
-        return found.replace("ascii", "utf-8")
+        return found
 
     def has_values(self, column: str) -> bool:
         return bool(Block(self.cells.select([column]), self.lines).filled().any())
