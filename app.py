@@ -13,6 +13,7 @@ def main() -> None:
             page("households", "Households", ":material/home:"),
             page("hesitant", "Hesitant", ":material/linear_scale:"),
             page("learn", "Learn", ":material/school:"),
+            page("papers", "Papers", ":material/science:"),
         ]
     )
 
