@@ -80,8 +80,8 @@ def render() -> None:
         downloads(
             result, segments.coloring, extras=lambda: _report(segments), title=f"Segments of {prepared.table.name}"
         )
+    hint(advise(result.clustering))
     with st.sidebar:
-        hint(advise(result.clustering))
         note(population_text(prepared, survey), "Click a segment's name to change it.")
     if beside:
         _side_by_side(segments, view)

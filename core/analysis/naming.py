@@ -14,7 +14,8 @@ from .matching import match_clusters
 from .profiles import Profiles
 
 # In standard deviations from everyone's mean.
-_APART, _FAR_APART = 0.3, 1.3
+_APART = 0.3
+_DEGREES = ((3, "extremely "), (1.3, "very "), (_APART, ""))
 _MOST_TRAITS = 3
 _MOST_NAMED = 40
 _FEW_VALUES = 10
@@ -77,9 +78,8 @@ def find_renamings(labels: Ints, renamings: Sequence[Renaming]) -> dict[int, Ren
 
 
 def _level(distance: float) -> str:
-    if abs(distance) < _APART:
-        return "middling"
-    return ("very " if abs(distance) >= _FAR_APART else "") + ("high" if distance > 0 else "low")
+    side = "high" if distance > 0 else "low"
+    return next((degree + side for least, degree in _DEGREES if abs(distance) >= least), "middling")
 
 
 def _numbered(names: Sequence[str]) -> list[str]:

@@ -83,10 +83,15 @@ def find_rules(prepared: Prepared, clustering: Clustering) -> Rules:
         min_impurity_decrease=_LEAST_GAIN,
         random_state=0,
     )
-    tree = model.fit(np.column_stack(ranks), labels[fitted], sample_weight=weights[fitted]).tree_
 
     def sizes(rows: Ints) -> Floats:
         return sums_by(labels[rows] + 1, weights[rows], MOST_CLUSTERS + 2)
+
+    everyone = np.arange(len(values))
+    totals = sizes(everyone)
+    # Small clusters count for more than their size, or no split would be spent on them.
+    say = weights[fitted] / np.sqrt(totals[labels[fitted] + 1])
+    tree = model.fit(np.column_stack(ranks), labels[fitted], sample_weight=say).tree_
 
     def leaves(node: int, bounds: dict[int, tuple[float, float]], rows: Ints) -> list[_Leaf]:
         if tree.children_left[node] < 0 or not len(rows):
@@ -100,8 +105,7 @@ def find_rules(prepared: Prepared, clustering: Clustering) -> Rules:
         agreed = len({sizes(part).argmax() for _, part in below + over if len(part)}) == 1
         return [(bounds, rows)] if agreed else below + over
 
-    everyone = np.arange(len(values))
-    totals, rules, right = sizes(everyone), [], 0.0
+    rules, right = [], 0.0
     for bounds, rows in leaves(0, {}, everyone):
         met = sizes(rows)
         best = int(met.argmax())

@@ -63,6 +63,10 @@ class Survey:
     counts_households: bool = False
     caveat: str = ""
 
+    @property
+    def digest(self) -> str:
+        return f"{self.name}{self.preparation}{self.roles}{list(self.derived)}"
+
 
 def ratio(amount: Floats, base: Floats) -> Floats:
     """Nothing is 0 times any base; any other amount has no ratio to a base of 0 or less."""

@@ -40,7 +40,7 @@ def recognize(table: Table) -> Survey | None:
 def with_codebook(table: Table, survey: Survey) -> Table:
     """The table with the survey's titles, value labels and derived columns. Exports keep the original columns."""
     derived = {name: column for name, column in survey.derived.items() if name not in table.columns}
-    digest = f"{table.digest}+{survey.name}{list(derived)}"
+    digest = f"{table.digest}+{table.name}{survey.name}{list(derived)}"
 
     def read_columns(names: Sequence[str]) -> pd.DataFrame:
         inputs = [source for name in names for source in (derived[name].inputs if name in derived else [name])]

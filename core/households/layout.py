@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from ..analysis.profiles import is_skewed
-from ..data.codebooks import Roles, Survey
+from ..data.codebooks import Derived, Roles, Survey
 from ..data.prepare import numbers_of
 from ..data.roles import _words, default_preparation, number_columns
 from ..data.surveys import ratio_column, recognize, with_codebook
@@ -25,6 +25,7 @@ _PATTERNS = {
     "age": re.compile(r"(head )?age( (of )?head)?|年龄"),
     "area": re.compile(r"(is )?(urban|rural)( rural| urban)?|area|城乡"),
 }
+_HOUSEHOLD_ID = re.compile(r"(hh|household|family) ?(id|no|number)")
 
 
 @remembered
@@ -45,17 +46,28 @@ def guess_survey(table: Table) -> Survey:
         amounts = tuple(name for name in amounts if name != roles.wealth)
     features = amounts if len(amounts) > 1 else preparation.features
     skewed = len(amounts) > 1 or any(is_skewed(numbers_of(table.select([name]), name)) for name in features)
-    return Survey(replace(preparation, features=features, transform="log" if skewed else "none"), roles)
+    preparation = replace(preparation, features=features, transform="log" if skewed else "none")
+    return Survey(replace(preparation, id_column=_household_id(table, features)), roles)
 
 
-@remembered
 def open_survey(table: Table, roles: Roles | None = None) -> tuple[Table, Survey]:
     """The table with readable names and ready-made ratios. `roles` corrects the guess for an unknown layout."""
     survey = guess_survey(table)
     if not survey.name:
-        roles, derived = roles or survey.roles, {}
+        roles = roles or survey.roles
+        derived: dict[str, Derived] = {}
         for title, amount in (("Debt to income", roles.debt), ("Spending to income", roles.spending)):
             if amount and roles.income:
                 derived |= ratio_column(amount, roles.income, title)
         survey = replace(survey, roles=roles, derived=derived)
     return with_codebook(table, survey), survey
+
+
+def _household_id(table: Table, features: tuple[str, ...]) -> str | None:
+    """The id in a file that lists people, and repeats a household's amounts for each of its members."""
+    for name in table.columns:
+        if _HOUSEHOLD_ID.fullmatch(_words(name)):
+            frame = table.select([name, *features]).dropna(subset=name)
+            if len(frame.drop_duplicates()) == frame[name].nunique() < len(frame):
+                return name
+    return None

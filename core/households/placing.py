@@ -1,16 +1,16 @@
 """Places the households of a second file in the segments of the first, on the first file's scale."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Ints, sums_by
 from ..clustering import Clustering, assign
+from ..data.codebooks import Survey
 from ..data.filters import passing
 from ..data.prepare import Prepared, numbers_of, weighted_median
-from ..data.surveys import with_columns_for
 from ..data.table import Table
 from ..errors import InputError
 from ..memory import remembered
@@ -31,13 +31,13 @@ class Placed:
 
 
 @remembered
-def place_table(prepared: Prepared, clustering: Clustering, table: Table) -> Placed:
+def place_table(prepared: Prepared, clustering: Clustering, survey: Survey, table: Table) -> Placed:
     """Follows the first file's filters, ids, weights and treatment of blanks, as far as `table` has their columns.
 
     Nothing is learnt from `table`: a single row is placed just as it would be among thousands.
     """
     preparation = prepared.preparation
-    frame = _columns_like(prepared, table)
+    frame = _columns_like(prepared, survey, table)
     if lacking := [name for name in prepared.features if name not in frame]:
         raise InputError(
             f"{table.name} lacks {listed(lacking)}. It needs every column that the segments were made from."
@@ -90,15 +90,17 @@ def _optional(prepared: Prepared) -> dict[str, str]:
     return {name: outcome for name, outcome in outcomes.items() if name}
 
 
-def _columns_like(prepared: Prepared, table: Table) -> pd.DataFrame:
+def _columns_like(prepared: Prepared, survey: Survey, table: Table) -> pd.DataFrame:
     """The needed columns that `table` has or can derive, under the first file's names, whatever their letter case."""
-    ours = {name.casefold(): name for name in prepared.table.columns}
-    theirs = {ours.get(name.casefold(), name): name for name in table.columns}
-    theirs |= {name: name for name in table.columns if name in ours.values()}
+    spelled = {name.casefold(): name for name in table.columns}
 
-    def read_columns(names: Sequence[str]) -> pd.DataFrame:
-        return table.select([theirs[name] for name in names]).set_axis(list(names), axis=1)
+    def theirs(name: str) -> str:
+        return name if name in table.columns else spelled.get(name.casefold(), "")
 
-    respelled = replace(table, digest=f"{table.digest}{list(theirs)}", columns=tuple(theirs), read_columns=read_columns)
-    extended = with_columns_for(prepared.preparation, respelled)
-    return extended.select([name for name in (*prepared.features, *_optional(prepared)) if name in extended.columns])
+    columns: dict[str, Any] = {}
+    for name in (*prepared.features, *_optional(prepared)):
+        if theirs(name):
+            columns[name] = table.select([theirs(name)])[theirs(name)]
+        elif name in survey.derived and all(inputs := list(map(theirs, survey.derived[name].inputs))):
+            columns[name] = survey.derived[name].formula(*(numbers_of(table.select([one]), one) for one in inputs))
+    return pd.DataFrame(columns)

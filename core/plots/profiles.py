@@ -41,7 +41,7 @@ def cluster_axis(coloring: Coloring, labels: list[int]) -> dict[str, Any]:
         name = _wrapped(coloring.name(label), _NAME_WIDTH, 1 if len(labels) > _ROOMY_ROWS else most_lines)
         return f'{name} <span style="color:{coloring.color(label)}">●</span>'
 
-    ticks = {"tickvals": list(range(len(labels))), "ticktext": list(map(tick, labels)), "tickfont": {"size": 13}}
+    ticks: Trace = {"tickvals": list(range(len(labels))), "ticktext": [*map(tick, labels)], "tickfont": {"size": 13}}
     return axis(range=[len(labels) - 0.5, -0.5], showgrid=False, fixedrange=True, **ticks)
 
 

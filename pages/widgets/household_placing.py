@@ -106,7 +106,7 @@ def _second_file(prepared: Prepared) -> Draw:
 
 
 def _show_placed(segments: Segments, table: Table) -> None:
-    placed, coloring = place_table(segments.prepared, segments.clustering, table), segments.coloring
+    placed, coloring = place_table(segments.prepared, segments.clustering, segments.survey, table), segments.coloring
     counts, before = np.bincount(placed.labels % len(placed.shares), minlength=len(placed.shares)), segments.profiles
     labels = dict.fromkeys([*shown_labels(before), *([-1] if counts[-1] else [])])
     rows = "".join(

@@ -48,22 +48,22 @@ def pick_study_settings() -> Settings:
 def show_study(households: Households, chosen: Settings) -> None:
     table, survey = households.table, households.survey
     done = study.run_study(households.source, table, survey, chosen)
+    amounts = [name.lower() for name in study.study_columns(survey)]
     load_styles()
     ours, theirs = st.columns([11, 9], gap="medium")
     with ours:
         heading("This data", f"Means in {survey.currency}" if survey.currency else "Means", level=2)
         _show_table(done.table)
-        titles = listed([heading.lower() for heading in study.study_columns(survey)])
-        who = "debt-free households" if survey.roles.debt else "households"
-        note(f"PRI-MFC on z-scores of {titles}, for {who}, unweighted as in the paper.", *done.departures)
+        who = "debt-free households" if survey.roles.debt else "all households"
+        note(f"PRI-MFC on z-scores of {listed(amounts)}, for {who}, unweighted as in the paper.", *done.departures)
     with theirs:
         heading("The paper", "China 2019, means in ¥", level=2)
         _show_table(study.published())
         note(_SOURCE)
     note(
-        "Our reading: the three largest clusters take the paper's tags, from poorest to richest. On plain amounts",
-        "PRI-MFC tends to find the bulk and the very rich. The other views use log-like amounts and the",
-        "survey weights, which divide that bulk.",
+        f"Our reading: the three largest clusters take the paper's tags in order of their mean {amounts[0]}.",
+        "On plain amounts PRI-MFC tends to find the bulk and the very rich. The other views use log-like amounts",
+        "and the survey weights, which divide that bulk.",
     )
 
     def sections() -> list["Section"]:

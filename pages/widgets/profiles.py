@@ -12,7 +12,7 @@ from core.analysis.rules import MOST_CLUSTERS, Rule, Rules, find_rules
 from core.analysis.stability import KEPT_SHARE, Stability, under_resampling
 from core.clustering import Clustering
 from core.data.prepare import Prepared
-from core.data.roles import number_columns
+from core.data.roles import INSPECTED_COLUMNS, number_columns
 from core.grids import significant
 from core.plots import quality
 from core.plots.profiles import Amounts, distributions, heat_map, stability_bars
@@ -65,6 +65,7 @@ def pick_column(prepared: Prepared, key: str, label: str = "Column", default: st
     """Any column of numbers, with the clustered ones first."""
     table = prepared.table
     numbers = [name for name in number_columns(table) if name not in table.value_labels]
+    numbers += table.columns[INSPECTED_COLUMNS:]
     names = {name: table.title(name) for name in (*prepared.features, *filter(None, [default]), *numbers)}
     return settings.choice(label, key, names, default or prepared.features[0], "", **extra)
 
@@ -75,11 +76,11 @@ def show_table(table: pd.DataFrame, height: int | None = None) -> None:
     for place, (heading, cells) in enumerate(table.items()):
         title = str(heading)
         shown = title.capitalize() if title in ("cluster", "segment", "rows", "share") else title
-        if not pd.api.types.is_float_dtype(cells):
+        if not pd.api.types.is_numeric_dtype(cells):
             config[str(place)] = st.column_config.Column(shown, pinned=title == "segment" or None)
         else:
             is_share = title == "share" or title.endswith(": share of all")
-            style = "percent" if is_share else "%,.0f" if cells.abs().max() >= 1000 else "%.4g"
+            style = "percent" if is_share else "%,.0f" if (cells.abs() >= 1000).any() else "%.4g"
             config[str(place)] = st.column_config.NumberColumn(shown, format=style)
     by_position = table.set_axis(list(config), axis=1)
     st.dataframe(by_position, column_config=config, hide_index=True, height=height or "auto", placeholder="–")

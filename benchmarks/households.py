@@ -1,0 +1,82 @@
+"""The Households page: which method and k to open on (`choice`), and its speed in Chromium (`repaint`, `upload`)."""
+
+import sys
+import tempfile
+import time
+from itertools import combinations
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.dashboard import repaint_seconds
+from benchmarks.timing import show_limit
+from core.algorithms.catalog import CATALOG
+from core.analysis.agreement import cross
+from core.analysis.profiles import Profiles
+from core.clustering import cluster
+from core.data.prepare import prepare
+from core.data.samples import load_sample
+from core.errors import InputError
+from core.households.imputations import each_imputation
+from core.households.layout import open_survey
+from core.memory import keep_results
+from tests.browser.driver import Dashboard, chromium, serving
+from tests.households.made_up import as_stata, master_frame
+
+_VIEWS = ("scatter", "heat", "boxes", "parts", "people", "rules", "stability", "place")
+
+
+def choice(keys: list[str]) -> None:
+    """The weighted ARI between fits on two imputations, over all ten pairs; in brackets, the largest segment's share.
+
+    A method with no k of its own runs at the settings suggested for that many segments.
+    """
+    keep_results(400)
+    table, survey = open_survey(load_sample("scf"))
+    prepared = prepare(table, survey.preparation)
+    imputations = each_imputation(prepared, survey.imputation)
+    for key in keys or CATALOG:
+        cells = []
+        for k in range(4, 9):
+            try:
+                whole = cluster(prepared, key, {"n_clusters": k})
+                fits = [cluster(one, key, whole.settings).labels for one in imputations]
+            except InputError:
+                cells.append(f"k={k} refused")
+                continue
+            ari = np.mean([cross(*pair, prepared.weights).adjusted_rand_index() for pair in combinations(fits, 2)])
+            cells.append(f"k={k} {ari:.3f} ({Profiles.of(prepared, whole.labels).shares.max():4.0%})")
+        print(f"{CATALOG[key].name:<22}", *cells, sep="  ", flush=True)
+
+
+def repaint(views: list[str]) -> None:
+    """Each view moves k in a range of its own, or with a seed of its own, so that no fit is remembered."""
+    with chromium() as browser, serving() as url:
+        app = Dashboard(browser, url)
+        cases = {view: (f"hh.show={view}&hh.set.kmeans.random_state={seed}", "k") for seed, view in enumerate(_VIEWS)}
+        cases["study"] = ("hh.show=study", "eps")
+        cases["primfc"] = ("hh.algorithm=primfc", "eps")
+        cases["beside"] = ("hh.algorithm=dbsc&hh.beside=true", "k")
+        for name in views or cases:
+            query, slider = cases[name]
+            show_limit(
+                f"Households, {name}, {slider}", repaint_seconds(app.open(f"households?{query}"), slider, 3), 0.5
+            )
+
+
+def upload(_: list[str]) -> None:
+    with tempfile.TemporaryDirectory() as folder, chromium() as browser, serving() as url:
+        path = Path(folder) / "master.dta"
+        path.write_bytes(as_stata(master_frame(107_008, 54)))
+        app = Dashboard(browser, url).open("households").choose("Data", "Your own file")
+        start = time.perf_counter()
+        app.page.locator("input[type=file]").set_input_files(path)
+        app.page.locator(".st-key-hh_scatter .plot[data-painted]").wait_for()
+        show_limit("107,008 x 54 Stata, upload to segments", time.perf_counter() - start, 5)
+        show_limit("The same file, scatter, k", repaint_seconds(app.settle(), "k", 3), 0.5)
+
+
+if __name__ == "__main__":
+    parts = {"choice": choice, "repaint": repaint, "upload": upload}
+    for part in sys.argv[1:2] or parts:
+        parts[part](sys.argv[2:])

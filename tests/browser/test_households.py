@@ -1,0 +1,72 @@
+import io
+
+import pandas as pd
+from playwright.sync_api import expect
+
+from tests.households.made_up import as_stata, master_frame
+
+NAME = "<b>Savers</b> ![a](b) %{x}"
+
+
+def upload(app, label, name, data):
+    box = app.page.get_by_test_id("stFileUploader").filter(has_text=label)
+    box.locator("input").set_input_files({"name": name, "mimeType": "application/octet-stream", "buffer": data})
+    expect(box).to_be_hidden()
+    return app.settle()
+
+
+def download(app, label):
+    with app.page.expect_download() as started:
+        app.page.get_by_role("button", name=label).click()
+    return started.value.path().read_bytes()
+
+
+def test_a_renamed_segment_keeps_its_name_in_every_view_and_in_the_report(app):
+    page = app.open("households").page
+    expect(page.get_by_text("median net worth $192,700")).to_be_in_viewport()
+    expect(page.get_by_role("group", name="no debt").last).to_be_in_viewport(ratio=0.99)
+    expect(app.plot("hh_scatter")).to_be_in_viewport(ratio=0.99)
+    box = page.get_by_role("textbox", name="Very high income and assets, no debt")
+    box.fill(NAME)
+    box.press("Enter")
+    card = page.get_by_role("group", name=NAME)
+    expect(card).to_contain_text("$0")
+    app.nudge("k", -1)
+    expect(page.locator(".card")).to_have_count(6)
+    expect(card).to_contain_text("$0")
+    for view in ("Heat map", "Distributions", "Make-up", "People", "Rules", "Stability"):
+        app.click(view)
+        expect(page.locator(".plot, .rules")).to_contain_text("<b>Savers</b>")
+    expect(page.get_by_text("5 refits, each on one imputation")).to_be_visible()
+    app.click("Place")
+    for label, amount in (("Income", "400000"), ("Assets", "9000000"), ("Debt", "0")):
+        page.get_by_role("spinbutton", name=label).fill(amount)
+        page.keyboard.press("Enter")
+        app.settle()
+    expect(page.locator(".verdict")).to_have_text(NAME)
+    assert "400000" not in page.url
+    report = download(app.click("Download"), "Report").decode()
+    assert "&lt;b&gt;Savers&lt;/b&gt;" in report
+    assert "Debt: make-up" in report
+
+
+def test_an_uploaded_master_file_gets_segments_the_study_and_a_second_wave(app):
+    page = upload(app.open("households?hh.data=own"), "CSV, Excel", "master.dta", as_stata(master_frame(3000))).page
+    expect(page.get_by_text("Recognised as the China Household Finance Survey")).to_be_visible()
+    expect(page.locator(".card").first).to_contain_text("¥")
+    expect(page.get_by_text("Make-up")).to_have_count(0)
+    app.click("Paper's study")
+    expect(page.locator(".figures").first).to_contain_text("Rural (")
+    expect(page.locator(".figures").last).to_contain_text("Urban (9,373)")
+    wave = master_frame(200, seed=1)
+    upload(app.click("Place").click("A second file"), "next wave", "wave.csv", wave.to_csv(index=False).encode())
+    rows = pd.read_csv(io.BytesIO(download(app, "Its rows with segments")))
+    assert rows.segment.notna().tolist() == wave.total_asset.notna().tolist()
+
+
+def test_any_algorithm_has_k_means_beside_it_and_leaves_explore_alone(app):
+    app.open("households?hh.data=ce").choose("Algorithm", "DBSC").click("K-means beside it")
+    assert [row["Clusters"] for row in app.scores().values()] == ["6", "6"]
+    expect(app.plot("rival_scatter")).to_be_in_viewport()
+    app.go_to("Explore")
+    expect(app.page.get_by_role("heading", name="PRI-MFC on Three rings")).to_be_visible()
