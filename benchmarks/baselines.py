@@ -1,17 +1,17 @@
 """The papers' six baselines: `python -m benchmarks.baselines [letter|sliders|limits] [KEY ...]`.
 
 `letter` times the 20,000-row table against a budget of 10 s, `sliders` the slowest end of any slider on it, and
-`limits` each method at its largest table. The yardstick is scikit-learn's K-means with ten starts.
+`limits` each method at its largest table. The yardstick is the catalog's K-means.
 """
 
 import sys
 from functools import partial
 
 import numpy as np
-from sklearn.cluster import KMeans
 from sklearn.preprocessing import scale
 
 from benchmarks.timing import SAMPLES, blobs, labelled_table, peak_megabytes, seconds, show_ratio
+from core.algorithms.baselines.kmeans import KMeans
 from core.algorithms.entries.rivals import ENTRIES
 from core.algorithms.entry import Algorithm, Settings
 from core.errors import InputError
@@ -30,7 +30,7 @@ def fit(entry: Algorithm, X: np.ndarray, settings: Settings) -> None:
 def letter(entry: Algorithm) -> None:
     ours = seconds(partial(fit, entry, LETTER, {}), 2)
     verdict = "within" if ours < BUDGET_SECONDS else "OVER"
-    theirs = seconds(partial(KMeans(26, n_init=10, random_state=0).fit, LETTER), 1)
+    theirs = seconds(partial(KMeans(26).fit, LETTER), 2)
     show_ratio(f"{entry.name}, letter: {verdict} {BUDGET_SECONDS} s", ours, "K-means, ten starts", theirs)
 
 

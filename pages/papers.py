@@ -81,6 +81,5 @@ def _offer_actions(experiment: Experiment, outcome: Outcome | None, running: boo
             lambda: as_csv(as_frame(outcome.sheets)),
             f"{experiment.key}.csv",
             icon=":material/download:",
-            help="Every table of this experiment, with the authors' figures.",
             on_click="ignore",
         )

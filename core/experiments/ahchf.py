@@ -158,7 +158,7 @@ def run_centers() -> Outcome:
         return [sum(distance_sum(model, np.flatnonzero(model.labels_ == one), CENTERS[name]) for one in (0, 1))]
 
     (cells,) = _measure(list(CENTERS), _draws_of(SMALL_TABLES), in_two_clusters, (".3f",))
-    sheet = Sheet("Distance to the centres", "Centre of", cells, "lower")
+    sheet = Sheet("Distance to the centres", "Sum of distances", cells, "lower")
     verdict = judge_variants([sheet], "AHCHF's centre")
     caution = (
         " A lead over FHCA-style is built into our reading of the binned centre, and is no evidence for the paper."

@@ -92,7 +92,7 @@ def _against_baselines(sheet: Sheet) -> Tally:
 
 
 def judge_quality(sheets: Sequence[Sheet]) -> Verdict:
-    """Held if DBSC leads every baseline on every metric, and partly if on one metric, or most baselines on all."""
+    """Held if DBSC leads every baseline on every metric, and partly if it leads more often than it trails."""
     tallies = [_against_baselines(sheet) for sheet in sheets]
     wins = [won for tally in tallies for won in tally.wins]
     if not wins:
@@ -100,7 +100,7 @@ def judge_quality(sheets: Sequence[Sheet]) -> Verdict:
     first, behind = sheets[0], sum(len(tally.behind) for tally in tallies)
     fusion = first[FUSION.name, MEAN]
     return Verdict(
-        ruling([*(all(tally.wins) for tally in tallies), sum(wins) > len(wins) / 2]),
+        ruling([all(wins), sum(wins) > behind]),
         f"DBSC's mean {first.title} is {first[DBSC.name, MEAN].text}: {tallies[0].named()}. Over the three metrics it "
         f"is ahead in {sum(wins)} of {len(wins)} comparisons and behind in {behind or 'none'}."
         + (f" DBSC-Fusion, which is ours and not the paper's, has {fusion.text}." if fusion.values else ""),
@@ -125,7 +125,8 @@ def t_tests(scores: Scores) -> Sheet:
     cells = {}
     for rival in (one.name for one in BASELINES):
         both = [t for t in TABLES if not any(isinstance(scores.get((one, t), ""), str) for one in (DBSC.name, rival))]
-        cells[rival, "Tables"] = Cell.of([len(both)] if scores else "", ".0f")
+        if scores:
+            cells[rival, "Tables"] = Cell.of([len(both)], ".0f")
         for metric in METRICS:
             found: Mapping[str, list[float] | str] = dict.fromkeys("tp", "Too few tables finished." if scores else "")
             if len(both) > 1:

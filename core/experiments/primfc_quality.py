@@ -57,7 +57,7 @@ def run_shapes() -> Outcome:
         with step(done / len(SHAPES), f"Clustering {name.lower()}"):
             for method in (PRIMFC, KMEANS):
                 cells[method.name, name] = Cell.of(attempt(partial(try_shape, method, name, load_table(sample))))
-    sheet = Sheet("ARI", "Method", cells, "higher")
+    sheet = Sheet("ARI", "Mean ARI", cells, "higher")
     return Outcome(judge_shapes(sheet), [sheet], gallery=gallery)
 
 
@@ -159,7 +159,7 @@ EXPERIMENTS = (
         "primfc-shapes",
         "PRI-MFC",
         "Five shapes",
-        "PRI-MFC finds rings, moons and spirals, where K-means fails, and all but the touching blobs.",
+        "PRI-MFC solves the rings, moons and spirals on which K-means fails, and the nine separate blobs too.",
         "The paper's point sets are not available, so ours are generated to its description, and z-scored. Both "
         "methods run at suggested settings, told the number of classes but no labels. Those settings are then kept "
         f"for {SHUFFLES} orders of the rows; the pictures show the first.",

@@ -22,7 +22,7 @@ EPS, FOG, SWEEP_ROWS = (0.1, 0.2, 0.4, 0.6, 0.8, 1.0, 1.3), (1.0, 1.4, 1.8, 2.5)
 _SWEEP_SAMPLE = "segment"
 
 
-def _times(method: Method, table: Prepared, settings: Settings | None = None, repeats: int = 3) -> list[float]:
+def _times(method: Method, table: Prepared, settings: Settings | None = None) -> list[float]:
     settings = settings or method.suggested(table)
 
     def fit(rows: Prepared) -> Callable[[], object]:
@@ -30,7 +30,7 @@ def _times(method: Method, table: Prepared, settings: Settings | None = None, re
             return partial(lloyd, rows.X, None, len(rows.class_names), n_init=1)
         return partial(method.labels, rows, settings)
 
-    return [milliseconds(fit(shuffled(table, seed)), repeats) for seed in range(SHUFFLES)]
+    return [milliseconds(fit(shuffled(table, seed))) for seed in range(SHUFFLES)]
 
 
 def run_rivals() -> Outcome:
@@ -65,7 +65,7 @@ def run_sweep() -> Outcome:
     table, cells = shuffled(load_table(_SWEEP_SAMPLE), 0, SWEEP_ROWS), {}
     for done, (fog, eps) in enumerate(product(FOG, EPS)):
         with step(done / len(FOG) / len(EPS), f"Timing eps {eps} and fog {fog}"):
-            times = attempt(partial(_times, PRIMFC, table, {"eps": eps, "fog": fog, "jac": 0.3}, 2))
+            times = attempt(partial(_times, PRIMFC, table, {"eps": eps, "fog": fog, "jac": 0.3}))
             cells[f"fog {fog}", f"eps {eps}"] = Cell.of(times, ".1f")
     sheet = Sheet("Time", "Milliseconds", cells)
     lines = Lines(sheet, dict(zip(sheet.columns, EPS, strict=True)), "eps", "Time (ms)")
@@ -95,7 +95,7 @@ EXPERIMENTS = (
         "primfc-time",
         "PRI-MFC",
         "Time against rivals",
-        "PRI-MFC is faster than K-means and BIRCH, though slower than agglomerative clustering.",
+        "PRI-MFC is faster than K-means and BIRCH; the paper finds only agglomerative clustering faster.",
         "One fit at suggested settings, without the time to suggest them, on the five UCI tables and the five "
         f"shapes: the best of three runs, in {SHUFFLES} shuffles. K-means (one start) and BIRCH are scikit-learn's, "
         "and agglomerative is fastcluster's Ward. This compares programs as much as methods.",
@@ -108,8 +108,8 @@ EXPERIMENTS = (
         "PRI-MFC",
         "Time against eps and fog",
         "PRI-MFC's time falls as eps grows, and rises with fog.",
-        f"One fit on {SWEEP_ROWS:,} z-scored rows of the UCI image segments, with jac at 0.3: the best of two runs, in "
-        f"{SHUFFLES} shuffles.",
+        f"One fit on {SWEEP_ROWS:,} z-scored rows of the UCI image segments, with jac at 0.3: the best of three runs, "
+        f"in {SHUFFLES} shuffles.",
         run_sweep,
         timed=True,
     ),

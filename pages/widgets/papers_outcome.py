@@ -12,7 +12,7 @@ from core.plots.experiments import bars, lines, thumbnail
 from .plot import plot
 from .text import note
 
-_CHART_HEIGHT, _PANEL_HEIGHT = 270, 160
+_CHART_HEIGHT, _PANEL_HEIGHT = 280, 150
 _MOST_SIDE_BY_SIDE = 2
 
 
@@ -31,7 +31,7 @@ def show_outcome(outcome: Outcome) -> None:
 
 def show_sheets(sheets: Sequence[Sheet], charts: Sequence[Bars | Lines] = ()) -> None:
     """In tabs that the browser switches alone, so that reading them never stops a run. A chart joins its sheet."""
-    tabs = st.tabs([sheet.title for sheet in sheets]) if sheets else ()
+    tabs = st.tabs([sheet.title for sheet in sheets]) if len(sheets) > 1 else [st.container() for _ in sheets]
     for sheet, tab in zip(sheets, tabs, strict=True):
         with tab:
             for place, chart in enumerate(charts):
@@ -72,7 +72,7 @@ def _table(sheet: Sheet) -> str:
         mean, spread = mean_and_spread(sheet, cell)
         ours = f"{mean} <small>{spread}</small>" if has_ours else ""
         theirs = escape(cell.published)
-        theirs = f'<span class="authors">{theirs}</span>' if has_ours else f"<em>{theirs or '–'}</em>"
+        theirs = theirs and f'<span class="authors">paper {theirs}</span>' if has_ours else f"<em>{theirs or '–'}</em>"
         marked = ' class="best"' if row in leaders[column] else ""
         return f'<td{marked} title="{escape(cell.missing)}">{ours}{theirs}</td>'
 

@@ -39,6 +39,6 @@ def test_a_long_experiment_waits_for_its_button_and_stops_when_left(app):
     press(app, "Run the experiment")
     expect(verdict(app)).to_contain_text("mean time is", timeout=120_000)
     found = verdict(app).inner_text()
-    expect(app.page.locator(".sheet .authors").first).to_have_text("24.59")
+    expect(app.page.locator(".sheet .authors").first).to_have_text("paper 24.59")
     app.settle().go_to("Explore").go_to("Papers")
     expect(verdict(app)).to_have_text(found)
