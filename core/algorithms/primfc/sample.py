@@ -45,7 +45,9 @@ class Sample:
     def eps_span(self, fog: float) -> tuple[float, float]:
         """From covers that hold only a few rows, to covers that hold nearly all."""
         rows = self.chunk.rows - self.chunk.rows[0]
-        high = 1.3 * float(np.sqrt(rows.var(axis=0).sum()))
+        # In many features, rows are about 1.4 spreads apart, and a large table is cheap to fit only beyond that.
+        reach = 1.3 if self.is_whole or rows.shape[1] <= 3 else 1.7
+        high = reach * float(np.sqrt(rows.var(axis=0).sum()))
         if not high or not self.distances.any():
             return 0.1, 1.0
         if self.is_categorical:

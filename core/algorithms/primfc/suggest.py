@@ -37,8 +37,9 @@ LEAST_EVIDENCE, LEAST_PROMISE = 0.004, 0.15
 SURELY_NOT_ONE = 0.1
 # A cluster is a speck below this share of the mean size.
 SPECK = 0.1
-# What a fit of all rows may be forecast to cost.
+# One unit of a fit's cost in each of three kinds; what a cost takes from an eps's merit; and the most it may be.
 DISTANCE_WORK, OVERLAP_WORK, OVERLAPS = 10_000_000_000, 500_000_000, 2_000_000
+COST_PENALTY, MOST_COST = 0.02, 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,10 +100,12 @@ def suggest(sample: Sample, fog: float, jac: float | None, n_clusters: int | Non
 
     scores = _favor_plateaus(np.array([goal.merits(one) for one in cuts]))
     by_eps = scores.max(axis=1) if jac is None else scores[:, np.abs(JACS - jac).argmin()]
-    if not sample.is_whole:  # Luck at one eps does not carry over to other rows.
-        by_eps = gaussian_filter1d(by_eps, 1, mode="nearest")
-    costs = np.array([trial.cost for trial in trials])
-    by_eps[costs > max(1, costs.min())] = -np.inf
+    if not sample.is_whole:
+        # Luck at one eps does not carry over to other rows, and the fit of them all is still to be paid for.
+        penalty = COST_PENALTY if goal.groups.any() else 1  # One group can be had at any large eps.
+        costs = np.array([trial.cost for trial in trials])
+        by_eps = gaussian_filter1d(by_eps, 1, mode="nearest") - penalty * np.log1p(costs)
+        by_eps[costs > max(MOST_COST, costs.min())] = -np.inf
     return Suggestion(trials[by_eps.argmax()].eps, goal, sample.chunk.rows[probes], min_size, large_share)
 
 
@@ -128,11 +131,13 @@ def _try_each_eps(sample: Sample, fog: float, probes: Ints, min_size: int, large
 
 
 def _forecast(sample: Sample, covers: Covers) -> float:
-    """The cost of this eps on all rows, as a share of what a suggestion may cost.
+    """The cost of this eps on all rows, in units of about a second.
 
-    New rows keep finding new centres at about the rate at which the sample's centres are still almost alone.
+    New rows keep finding new centres at about the rate at which the sample's centres are still almost alone. Thin
+    tails yield new ones in any case, the more so with more features.
     """
-    growth = (sample.n_rows / len(sample.chunk)) ** np.mean(covers.row_counts <= 2)
+    rate = max(float(np.mean(covers.row_counts <= 2)), 0.04 * min(10, sample.chunk.rows.shape[1]))
+    growth = (sample.n_rows / len(sample.chunk)) ** rate
     # Per row, a long file gets what a million rows would.
     scale = min(sample.n_rows, 1_000_000) / len(sample.chunk)
     distances, pairs = covers.distance_work * scale * growth, covers.overlap_work * scale * growth**2
