@@ -62,7 +62,7 @@ def _save_workbook(frame: pd.DataFrame, path: Path) -> None:
 
 def read(folder: Path) -> None:
     german = {"sep": ";", "decimal": ","}
-    formats = {
+    formats: dict[str, tuple[Callable[..., object], Callable[..., object]]] = {
         "plain.csv": (partial(pd.DataFrame.to_csv, index=False), pd.read_csv),
         "packed.csv.gz": (partial(pd.DataFrame.to_csv, index=False), pd.read_csv),
         "german.csv": (partial(pd.DataFrame.to_csv, index=False, **german), partial(pd.read_csv, **german)),

@@ -46,6 +46,12 @@ def test_batches_give_the_output_of_memory(words):
     assert pd.read_csv("b.csv").cluster.nunique() > 1
 
 
+def test_a_recipe_for_other_columns_gets_a_message(capsys):
+    recipe = {"version": 1, "source": {}, "preparation": {"features": ["z"]}, "algorithm": "primfc"}
+    assert main(["cluster", "in.csv", "--recipe", json.dumps(recipe), "--batch-rows", "9", "--out", "b.csv"]) == 1
+    assert "no column named 'z'" in capsys.readouterr().err
+
+
 @pytest.mark.parametrize("transform", ["none", "log"])
 @pytest.mark.parametrize("scaling", ["zscore", "minmax"])
 @pytest.mark.parametrize("n_columns", [1, 3])

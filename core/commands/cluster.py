@@ -121,7 +121,9 @@ def _in_batches(
     if source.file is None or "report" in files or _is_workbook(arguments.out):
         raise InputError("--batch-rows reads a file and writes CSV; it offers no samples, reports or workbooks.")
     file = FileBatches(Path(source.file), source.reading)
-    recipe = _recipe(arguments, source, saved, file.top())
+    top = file.top()
+    recipe = _recipe(arguments, source, saved, top)
+    top.select([*recipe.preparation.features, *filter(None, [recipe.preparation.weights])])  # Names any that it lacks.
     # Beside the output there is room for the table, while the usual temporary folder may itself be in memory.
     beside_output = not arguments.out.exists() or arguments.out.is_file()
     with tempfile.TemporaryFile(dir=arguments.out.resolve().parent if beside_output else None) as scratch:

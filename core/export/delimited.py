@@ -26,6 +26,8 @@ def write_csv(frame: pd.DataFrame, file: IO[bytes], header: bool = True) -> None
 
 def _fields(column: pd.Series) -> Any:
     text = spelling.as_text(pa.array(column.map(str, "ignore") if column.dtype == object else column, from_pandas=True))
+    if column.dtype.kind == "M":
+        return pc.replace_substring_regex(text, r"\.0+(\D|$)", r"\1")
     if pd.api.types.is_numeric_dtype(column) or spelling.plain_floats(text) is not None:
         return text
     risky = np.array(pc.match_substring_regex(text, r"^\s*[-=+@＝＋－＠].*\S|^[\t\r]|^\s*[-=+@]\s*\n"))

@@ -22,6 +22,7 @@ from ..recipe import Result
 from ..wording import counted, listed, percent, rounded
 
 _MOST_TABLE_ROWS = 200
+_MOST_COLUMNS = 10
 _MOST_POINTS = 20_000
 
 
@@ -119,14 +120,23 @@ def _section(section: Section) -> str:
 
 
 def _table(frame: pd.DataFrame) -> str:
-    sides = [' class="number"' if pd.api.types.is_numeric_dtype(kind) else "" for kind in frame.dtypes]
+    columns = [
+        [str(name), *map(percent if name == "share" and column.dtype == float else _cell, column)]
+        for name, column in frame.items()
+    ]
+    if len(frame) < _MOST_COLUMNS < len(columns):  # Turned on its side, it fits the page.
+        rows, numeric = columns, [False, *[True] * len(frame)]
+    else:
+        rows = [list(cells) for cells in zip(*columns, strict=True)]
+        numeric = [pd.api.types.is_numeric_dtype(kind) for kind in frame.dtypes]
+    sides = [' class="number"' if right else "" for right in numeric]
 
-    def row(tag: str, cells: Sequence[Any]) -> str:
-        shown = (f"<{tag}{side}>{escape(_cell(cell))}</{tag}>" for side, cell in zip(sides, cells, strict=True))
+    def row(tag: str, cells: Sequence[str]) -> str:
+        shown = (f"<{tag}{side}>{escape(cell)}</{tag}>" for side, cell in zip(sides, cells, strict=True))
         return f"<tr>{''.join(shown)}</tr>"
 
-    body = "".join(row("td", cells) for cells in frame.itertuples(index=False, name=None))
-    return f'<div class="table"><table>{row("th", list(frame.columns))}{body}</table></div>'
+    body = "".join(row("td" if at else "th", cells) for at, cells in enumerate(rows))
+    return f'<div class="table"><table>{body}</table></div>'
 
 
 def _cell(value: Any) -> str:

@@ -56,8 +56,8 @@ def test_a_saved_recipe_runs_again_and_options_override_it():
     assert json.loads(Path("s.json").read_text())["preparation"]["filters"][0]["column"] == "Y"
 
 
-def test_a_weight_column_is_no_feature(table, capsys):
-    table.assign(size=np.arange(90) % 3).to_csv("in.csv", index=False)
+def test_a_weight_column_is_no_feature_and_an_empty_label_no_reference(table, capsys):
+    table.assign(size=np.arange(90) % 3, label="").to_csv("in.csv", index=False)
     assert cluster("in.csv --algorithm dbsc --weights size --out out.csv") == 0
     assert "Columns: x and Y (scale zscore, transform none, weights size)" in capsys.readouterr().out
 

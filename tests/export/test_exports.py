@@ -87,7 +87,7 @@ def test_typed_columns_of_every_kind_are_written():
     )
     write_csv(frame, text := io.BytesIO())
     assert re.fullmatch(
-        r"12345678901234567,-inf,2024-01-31[ 0:.]*,1.5,'=b\n2,,,'=a,\n", text.getvalue().decode().split("\n", 1)[1]
+        r"12345678901234567,-inf,2024-01-31 00:00:00,1.5,'=b\n2,,,'=a,\n", text.getvalue().decode().split("\n", 1)[1]
     )
     write_workbook({"Rows": frame}, file := io.BytesIO())
     assert list(openpyxl.load_workbook(file).active.values)[1:] == [

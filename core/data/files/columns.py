@@ -53,7 +53,8 @@ class ColumnReader:
     def typed(self, cells: Cells, lines: Ints) -> pd.Series:
         """The whole column, as numbers if it holds them and otherwise as text."""
         if pa.types.is_integer(cells.values.type) and not (cells.values.null_count or self.own_marks):
-            return pd.Series(cells.values.to_numpy().astype(np.int64))
+            whole_numbers = cells.values.to_numpy()
+            return pd.Series(whole_numbers.astype(np.int64) if np.can_cast(whole_numbers, np.int64) else whole_numbers)
         values = self.numbers(cells, lines)
         if self.holds_numbers:
             whole = (np.abs(values) < 2**53).all() and (values == np.rint(values)).all()

@@ -10,7 +10,7 @@ from ...arrays import Floats, Ints
 from .options import ReadOptions
 
 # So many columns are read when a file is opened. The rest of a wide survey waits until it is asked for.
-FIRST_COLUMNS = 64
+FIRST_COLUMNS = 100
 
 
 @dataclass(frozen=True)

@@ -106,7 +106,7 @@ class TextFile:
             # Without threads, Arrow tells where an uneven row is.
             pyarrow.csv.ReadOptions(
                 use_threads=False,
-                block_size=HEAD_BYTES,
+                block_size=HEAD_BYTES // 2,
                 skip_rows=self.first_line - 1,
                 column_names=self.columns,
                 encoding=self.guessed.encoding,

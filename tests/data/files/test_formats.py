@@ -63,15 +63,15 @@ def test_parquet_types_become_numbers_or_text():
 )
 def test_surveys_keep_titles_and_value_labels(tmp_path, name, write):
     frame = pd.DataFrame(
-        {"region": [1, 2, 1], "id": ["007", "008", ""]} | {f"v{at}": [at, np.nan, 0.5] for at in range(70)}
+        {"region": [1, 2, 1], "id": ["007", "008", ""]} | {f"v{at}": [at, np.nan, 0.5] for at in range(110)}
     )
     east = "east" if name == "old.DTA" else "东部"
-    write(frame, tmp_path / name, column_labels={"v69": "Assets"}, variable_value_labels={"region": {1: east}})
+    write(frame, tmp_path / name, column_labels={"v109": "Assets"}, variable_value_labels={"region": {1: east}})
     table = read_table(tmp_path / name, name)
     pd.testing.assert_frame_equal(
-        table.select(["v69", "region", "id"]), frame[["v69", "region", "id"]].replace("", None)
+        table.select(["v109", "region", "id"]), frame[["v109", "region", "id"]].replace("", None)
     )
-    assert table.title("v69") == "Assets"
+    assert table.title("v109") == "Assets"
     assert table.value_labels["region"][1] == east
     assert table.read_original().shape == frame.shape
 

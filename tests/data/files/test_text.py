@@ -165,12 +165,19 @@ def test_guesses_are_reported_and_can_be_corrected():
 
 
 def test_a_wide_file_reads_late_columns_on_demand_and_keeps_rows_filled_only_there():
-    rows = [[f"v{at}" for at in range(70)], ["1"] * 70, [""] * 69 + ["2"], [""] * 70, ["3"] * 69 + ["x"], ["4"] * 70]
+    rows = [
+        [f"v{at}" for at in range(110)],
+        ["1"] * 110,
+        [""] * 109 + ["2"],
+        [""] * 110,
+        ["3"] * 109 + ["x"],
+        ["4"] * 110,
+    ]
     table = read_table("\n".join(map(",".join, rows)).encode(), "wide.csv")
     assert table.notes == ("Left out 1 empty row.",)
-    np.testing.assert_array_equal(table.select(["v69", "v0"]), [[1, 1], [2, np.nan], [np.nan, 3], [4, 4]])
+    np.testing.assert_array_equal(table.select(["v109", "v0"]), [[1, 1], [2, np.nan], [np.nan, 3], [4, 4]])
     assert "'x' in line 5" in table.notes[-1]
-    assert table.read_original().shape == (4, 70)
+    assert table.read_original().shape == (4, 110)
 
 
 @pytest.mark.parametrize(
