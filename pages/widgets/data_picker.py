@@ -12,6 +12,7 @@ from core.recipe import Recipe, Source
 from core.wording import counted
 
 from . import settings
+from .drawing import DRAWN, pick_drawing
 from .preparation import pick_preparation, put_preparation
 from .upload import own_source, own_table
 
@@ -30,15 +31,20 @@ class Data:
 
 def pick_data() -> Data | None:
     """Draws the controls in the current container. None means that the user has yet to give a file."""
-    options = {**{key: sample.name for key, sample in SAMPLES.items()}, OWN: "Your own file…"}
+    options = {**{key: sample.name for key, sample in SAMPLES.items()}, DRAWN: "Your drawing", OWN: "Your own file…"}
     key = settings.choice(
         "Data", "data", options, FIRST_SAMPLE, "A generated shape, a real table or your own.", resets=_FOLLOW_THE_TABLE
     )
-    chosen = _own() if key == OWN else _sample(key)
+    chosen = _own() if key == OWN else pick_drawing() if key == DRAWN else _sample(key)
     if chosen is None:
         return None
     source, table, defaults = chosen
     return Data(source, prepare(table, pick_preparation(table, defaults, "prep.", resets=("set.", "view."))))
+
+
+def put_drawing() -> None:
+    settings.forget(*_FOLLOW_THE_TABLE)
+    settings.put("data", DRAWN)
 
 
 def describe_size(prepared: Prepared) -> str:

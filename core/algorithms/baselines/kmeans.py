@@ -35,11 +35,15 @@ def lloyd(X: Floats, weights: Floats | None, n_clusters: int, seed: int = 0, **o
 
 
 class KMeans(FlatEstimator):
-    """The best of ten k-means++ starts. In a large table they compete on a sample, and the winner runs on every row."""
+    """The best of ten k-means++ starts. In a large table they compete on a sample, and the winner runs on every row.
 
-    def __init__(self, n_clusters: int = 8, random_state: int = 0) -> None:
+    With `init`, an array of `n_clusters` means, there is one run from that start instead.
+    """
+
+    def __init__(self, n_clusters: int = 8, random_state: int = 0, init: Floats | None = None) -> None:
         self.n_clusters = n_clusters
         self.random_state = random_state
+        self.init = init
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         rows = check_rows(self, X, fitting=True)
@@ -50,9 +54,11 @@ class KMeans(FlatEstimator):
             trial = counted
         check_n_clusters(self.n_clusters, _count_distinct(rows[trial]))
         trial_weights = None if weights is None else weights[trial]
-        self._model = lloyd(rows[trial], trial_weights, self.n_clusters, self.random_state, n_init=_RESTARTS)
-        if len(trial) < len(rows):
-            self._model = lloyd(rows, weights, self.n_clusters, init=self._model.cluster_centers_)
+        if self.init is None:
+            self._model = lloyd(rows[trial], trial_weights, self.n_clusters, self.random_state, n_init=_RESTARTS)
+        if self.init is not None or len(trial) < len(rows):
+            start = self._model.cluster_centers_ if self.init is None else self.init
+            self._model = lloyd(rows, weights, self.n_clusters, init=start)
         self.labels_ = number_by_size(self._model.labels_)
         self.n_clusters_ = count_clusters(self.labels_)
         self._label_of_center = np.full(self.n_clusters, -1)

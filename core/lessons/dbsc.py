@@ -1,0 +1,63 @@
+"""The DBSC lesson: the first round in detail, the later rounds in brief, and the cut."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..clustering import Clustering
+from ..plots.style import Coloring
+from ..wording import counted
+from .board import Board
+from .cutting import cutting_steps, growth_of
+from .dbsc_round import FirstRound, RoundView
+from .growth import Growth
+from .steps import Mark, Step
+from .telling import paced
+
+
+def dbsc_steps(board: Board, clustering: Clustering, coloring: Coloring) -> Iterator[Step]:
+    growth, rounds = growth_of(clustering, coloring, most_tips=1000), clustering.model.rounds_
+    first = FirstRound(board, growth, rounds[0], float(clustering.settings["alpha"]))
+    yield from first.linking()
+    yield from first.pairing()
+    yield from first.rejoining()
+    yield from first.measuring()
+    yield from first.rooting()
+    for number, record in enumerate(rounds[1:], 2):
+        yield from _later_round(RoundView(board, growth, record), number)
+    counts, k = [len(record.root) for record in rounds], clustering.n_clusters
+    yield _levels(board, growth, counts)
+    remark = f" Round {counts.index(k) + 1} ended there." if k in counts else " None of DBSC's own rounds ended there."
+    yield from cutting_steps(board, growth, coloring, "Cut", 7, remark)
+
+
+def _later_round(view: RoundView, number: int) -> Iterator[Step]:
+    board, growth, record = view.board, view.growth, view.record
+    nodes, n_groups = record.nodes, len(record.root)
+    before, after = growth.paints(view.first_merge), view.paints
+    alone, tree = board.only((nodes, before[nodes])), growth.view(view.first_merge, before)
+    dots = Mark("centres", nodes, like_rows=True)
+    said = f"Round {number} sees only the {len(nodes):,} roots. Each stands for all the points of its group."
+    yield Step("Next rounds", 6, said, board.show(alone, dots), tree)
+    said = f"Each root points to its nearest root, which gives {counted(len(view.sizes), 'reciprocal pair')}."
+    if len(view.isolated):
+        said += f" Isolated pairs, which rejoin: {len(view.isolated):,}."
+    joins = Mark("links", *view.joins, tone="dashed")
+    yield Step("Next rounds", 0, said, board.show(alone, Mark("arrows", nodes, record.nearest), joins, dots), tree)
+    for _, stop in paced(len(nodes) - n_groups, 0, 3)[:-1]:
+        made = view.first_merge + stop
+        paints = growth.paints(made)
+        said = f"Groups whose roots are linked merge: {counted(len(nodes) - stop, 'group')} left."
+        picture = board.show(paints, Mark("arrows", nodes, record.nearest, tone="soft"), joins)
+        yield Step("Next rounds", 6, said, picture, growth.view(made, paints), True)
+    said = f"Round {number} ends with {counted(n_groups, 'group')}, and the denser node of each pair as the root."
+    picture = board.show(after, Mark("centres", record.root))
+    yield Step("Next rounds", 5, said, picture, growth.view(view.last_merge, after))
+
+
+def _levels(board: Board, growth: Growth, counts: list[int]) -> Step:
+    n_leaves = growth.tree.n_leaves
+    paints = growth.paints(n_leaves - 1)
+    chain = " → ".join(f"{count:,}" for count in np.append(n_leaves, counts))
+    said = f"One root is left, after {counted(len(counts), 'round')}: {chain}. Together the rounds make one tree."
+    return Step("Next rounds", 6, said, board.show(paints), growth.view(n_leaves - 1, paints))

@@ -1,0 +1,99 @@
+"""The lesson on one point's silhouette."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..analysis.metrics import house_outliers, score
+from ..arrays import Ints
+from ..clustering import Clustering
+from ..errors import InputError
+from ..plots.style import Coloring
+from ..sampling import sample_rows
+from ..wording import counted, percent, rounded
+from .board import Board
+from .steps import Bar, Bars, Columns, Mark, Scatter, Step, paints_of
+from .telling import capital
+
+_MOST_RAYS = 150
+_MOST_RIVALS = 4
+_MOST_COLUMNS = 400
+
+
+def telling_point(board: Board, clustering: Clustering) -> int:
+    """A point near a border, where the silhouette has something to say."""
+    scored = score(board.prepared, clustering).silhouettes
+    return int(scored.rows[np.argsort(scored.values)[len(scored.rows) // 20]]) if scored else 0
+
+
+def silhouette_steps(board: Board, clustering: Clustering, coloring: Coloring, point: int) -> Iterator[Step]:
+    scored = score(board.prepared, clustering).silhouettes
+    if scored is None:
+        raise InputError("Silhouettes need at least two clusters, and fewer clusters than points. Move the sliders.")
+    labels = house_outliers(board.X, clustering.labels)
+    paints, own, everyone = paints_of(Coloring(labels, coloring.slots)), labels[point], np.arange(len(labels))
+    others = np.bincount(labels) - (np.arange(labels.max() + 1) == own)
+    means = np.bincount(labels, board.distances(point, everyone)) / np.maximum(others, 1)
+    rivals = [int(label) for label in np.argsort(means, kind="stable") if label != own][:_MOST_RIVALS]
+    a, b, halo = means[own], means[rivals[0]], Mark("halos", np.array([point]), tone="strong")
+
+    def members(label: int) -> Ints:
+        return np.flatnonzero(labels == label)
+
+    def rays(*clusters: int) -> Scatter:
+        ends = np.concatenate([rows[sample_rows(len(rows), _MOST_RAYS)] for rows in map(members, clusters)])
+        shown = board.only(*((rows, paints[rows]) for rows in map(members, (own, *clusters))))
+        return board.show(shown, Mark("links", ends, np.full(len(ends), point), tone="soft", like_rows=True), halo)
+
+    def bars(*clusters: int, named: bool = False) -> Bars:
+        names = {own: "a: its own", **({rivals[0]: "b: the next"} if named else {})}
+        shown = (
+            Bar(names.get(c, f"Cluster {c}"), means[c], rounded(means[c]), paints[members(c)[0]]) for c in clusters
+        )
+        return Bars("Mean distance to each cluster", tuple(shown), most=float(means[[own, *rivals]].max()))
+
+    said = f"How well does {board.name(point)} sit in cluster {own}?"
+    said += " Outliers count with the cluster nearest to them." if clustering.outlier_share else ""
+    yield Step("A point", None, said, board.show(paints, halo), bars())
+    said = f"Its mean distance to the {counted(int(others[own]), 'other point')} of its cluster is a = {rounded(a)}."
+    yield Step("Own cluster", 0, said if others[own] else "It is alone in its cluster.", rays(own), bars(own))
+    for count, rival in enumerate(reversed(rivals), 1):
+        said = (
+            f"Its mean distance to the {counted(int(others[rival]), 'point')} of cluster {rival} is "
+            f"{rounded(means[rival])}."
+        )
+        yield Step("Next cluster", 1, said, rays(rival), bars(own, *rivals[::-1][:count]))
+    side = bars(own, *rivals[::-1], named=True)
+    said = f"The least of these is b = {rounded(b)}: cluster {rivals[0]} is where it would go next."
+    yield Step("Next cluster", 2, said, rays(rivals[0]), side)
+    said = "With no other point to measure to, or no distance at all, its silhouette counts as 0."
+    if others[own] and max(a, b):
+        value = (b - a) / max(a, b)
+        verdict = (
+            "sits well"
+            if value > 0.5
+            else "is nearer to the next cluster than to its own"
+            if value < 0
+            else "is not far from a border"
+        )
+        said = (
+            f"s = ({rounded(b)} − {rounded(a)}) / {rounded(max(a, b))} = {value:.2f}. {capital(board.name(point))} "
+            f"{verdict}."
+        )
+    yield Step("Silhouette", 3, said, rays(own, rivals[0]), side)
+
+    order = np.lexsort((-scored.values, labels[scored.rows]))
+    order = order[np.linspace(0, len(order) - 1, min(len(order), _MOST_COLUMNS)).astype(int)]
+    chart = Columns(
+        "Every point's silhouette",
+        scored.values[order],
+        paints[scored.rows[order]],
+        scored.mean,
+        f"mean {scored.mean:.2f}",
+    )
+    over = f"a sample of {len(scored.rows):,} points" if scored.sampled else "all points"
+    said = (
+        f"The mean over {over} is {scored.mean:.2f}, and {percent(float(np.mean(scored.values < 0)))} are below 0. "
+        "Higher is better."
+    )
+    yield Step("All points", 4, said, board.show(paints_of(coloring), halo), chart)

@@ -1,0 +1,128 @@
+"""Reads the controls of a lesson or a scene, and builds it. Call these in the sidebar."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+
+from core.algorithms.catalog import CATALOG
+from core.algorithms.hesitant import EXPANSIONS
+from core.clustering import suggest
+from core.data.prepare import Prepared
+from core.errors import InputError
+from core.lessons.ahchf import MOST_OBJECTS
+from core.lessons.board import Board, board_of
+from core.lessons.build import ALGORITHM_OF, beside_kmeans, teach, teach_ahchf
+from core.lessons.drawing import on_sheet, traced
+from core.lessons.scenes import Scene, stage_scene
+from core.lessons.steps import Lesson
+from core.lessons.topics import TOPICS
+
+from . import hesitant_data, settings
+from .colors import steady_colors
+from .data_picker import pick_data, put_drawing
+from .drawing import DRAWN, drawn_colors, drawn_points, redraw
+from .learn_controls import algorithm_controls, choice, slider, values_of
+from .learn_player import Showing
+
+SCENE_SETTINGS = "learn.set."
+_SCORED = ("kmeans", "primfc", "dbsc")
+_PAINTABLE = ("primfc", "dbsc", "kmeans")
+_POINT = "view.point"
+_MOST_CLASSES = 30
+_NO_FILE = "Upload or paste a table in the sidebar."
+
+
+def scene_showing(scene: Scene) -> Showing:
+    controls = algorithm_controls(
+        scene.left.board().prepared, scene.left.algorithm, SCENE_SETTINGS, scene.left.settings
+    )
+    recolor = partial(steady_colors, "scene", scene.key)
+    showing = Showing(scene.key, scene.name, controls=controls, scene=scene)
+    return _built(showing, lambda: stage_scene(scene, values_of(controls), recolor)[0])
+
+
+def lesson_showing(topic: str) -> Showing:
+    showing = Showing(topic, TOPICS[topic].name)
+    if topic != "ahchf":
+        showing = replace(showing, paintable=settings.stored("data") == DRAWN and topic in _PAINTABLE)
+    try:
+        return _on_table(showing) if topic == "ahchf" else _on_points(showing, topic)
+    except InputError as error:
+        unpainted = showing.paintable and len(drawn_points()) < 2
+        return replace(
+            showing,
+            problem="Drag on the sheet to paint points. The clustering follows each stroke."
+            if unpainted
+            else str(error),
+        )
+
+
+def _on_points(showing: Showing, topic: str) -> Showing:
+    data = pick_data()
+    if data is None:
+        raise InputError(_NO_FILE)
+    board = _pick_board(data.prepared)
+    names, help = {key: CATALOG[key].name for key in _SCORED}, "The algorithm whose result is scored."
+    algorithm = ALGORITHM_OF.get(topic) or settings.choice(
+        "Clusters from", "learn.of", names, "kmeans", help, style="buttons"
+    )
+    help = "Plays K-means on the same points, with as many clusters."
+    beside = topic in ("primfc", "dbsc") and settings.switch("K-means beside it", "beside", False, help)
+    defaults = {**suggest(board.prepared, algorithm), **({"start": "random"} if topic == "kmeans" else {})}
+    if topic == "agreement" and "n_clusters" in defaults and 1 < len(board.prepared.class_names) <= _MOST_CLASSES:
+        defaults["n_clusters"] = len(board.prepared.class_names)  # A square table is the one to learn to read.
+    controls = algorithm_controls(board.prepared, algorithm, "set.", defaults)
+
+    def build() -> Lesson:
+        recolor = partial(steady_colors, "explore", board.prepared.table.digest)
+        recolor = partial(drawn_colors, board.prepared.values) if showing.paintable else recolor
+        chosen, point = {**defaults, **values_of(controls)}, settings.stored_number(_POINT, -1)
+        lesson, coloring = teach(topic, board, chosen, recolor, algorithm=algorithm, point=point)
+        return beside_kmeans(lesson, coloring, board) if beside else lesson
+
+    return _built(replace(showing, controls=controls, point_key=_POINT if topic == "silhouette" else ""), build)
+
+
+def _pick_board(prepared: Prepared) -> Board:
+    if settings.stored("data") == DRAWN:
+        return on_sheet(board_of(prepared))
+    columns: tuple[str, ...] = ()
+    if len(prepared.features) > 2:
+        names = {name: prepared.table.title(name) for name in prepared.features}
+        help = "Choose two columns, or none for the view that shows the most."
+        columns = settings.several("Axes", "view.axes", names, (), help, placeholder="Principal components (PCA)")[:2]
+    board = board_of(prepared, columns)
+
+    def draw_on() -> None:
+        redraw(traced(board.plane))
+        put_drawing()
+
+    help = "Copies this picture to a sheet where you can paint and erase. Undo brings back an earlier drawing."
+    st.button("Draw on these points", icon=":material/brush:", help=help, on_click=draw_on, width="stretch")
+    return board
+
+
+def _on_table(showing: Showing) -> Showing:
+    data = hesitant_data.pick_data(hesitant_data.pick_source())
+    if data is None:
+        raise InputError(_NO_FILE)
+    most = min(len(data.table.objects), MOST_OBJECTS)
+    paddings = {name: name.capitalize() for name in EXPANSIONS}
+    k = slider("k", "hf.fit.lesson_k", "k", "The number of clusters.", range(1, most + 1), min(3, most))
+    padding = choice("padding", "learn.padding", "Padding", "What a short cell is filled up with.", paddings, "mean")
+
+    def build() -> Lesson:
+        recolor = partial(steady_colors, "ahchf", data.digest)
+        return teach_ahchf(data.table, data.source.name, int(k.value), str(padding.value), recolor)[0]
+
+    return _built(replace(showing, controls=(k, padding)), build)
+
+
+def _built(showing: Showing, build: Callable[[], Lesson]) -> Showing:
+    try:
+        lesson = build()
+    except InputError as error:
+        return replace(showing, problem=str(error))
+    return replace(showing, lesson=lesson, title=lesson.title)

@@ -1,0 +1,120 @@
+"""Shows a lesson in the player, hears from it, and writes the same player into a file."""
+
+import zlib
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from html import escape
+from string import Template
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from core.lessons.drawing import MOST_DRAWN_POINTS, sheet_of
+from core.lessons.packing import LOOK, pack
+from core.lessons.scenes import Scene
+from core.lessons.steps import Lesson
+from core.plots.style import to_json
+
+from . import drawing, settings
+from .browser import web_file
+from .learn_controls import Control
+
+PLACE = ("learn.stage", "learn.step")
+_PARTS = ("parts", "pane", "scatter", "marks", "charts", "tables", "transport", "controls", "brush", "texts", "player")
+_KEY, _SERIAL = "player", "player_serial"
+
+Menu = Mapping[str, Mapping[str, str]]
+
+
+@dataclass(frozen=True, eq=False)
+class Showing:
+    """A lesson, or else the `problem` that prevents it. The sliders stay either way, since they may be the cure.
+
+    `opened` is its key in the menu. A click on a point is stored under `point_key`, if there is one.
+    """
+
+    opened: str
+    title: str
+    lesson: Lesson | None = None
+    problem: str = ""
+    controls: Sequence[Control] = ()
+    scene: Scene | None = None
+    paintable: bool = False
+    point_key: str = ""
+
+
+def play(showing: Showing, menu: Menu, open_item: Callable[[str], None]) -> None:
+    """`menu` has groups of keys and names. It replaces the sidebar while presenting, and calls `open_item`."""
+    keys = [control.key for control in showing.controls] + [showing.point_key] * bool(showing.point_key)
+
+    def hear() -> None:
+        message = st.session_state[_KEY]["message"] or {}
+        st.session_state[_SERIAL] = message.get("serial")
+        for key, value in message.get("values", {}).items():
+            if key in keys:
+                settings.put(key, value)
+        if message.get("reset"):
+            settings.forget(*keys)
+        if "points" in message:
+            drawing.redraw(np.reshape(message["points"], (-1, 2)))
+        if message.get("undo"):
+            drawing.undo()
+        if "open" in message:
+            open_item(message["open"])
+
+    sheet = None
+    if showing.paintable:
+        sheet = {
+            "sheet": pack(sheet_of(drawing.drawn_points())),
+            "can_undo": drawing.can_undo(),
+            "most": MOST_DRAWN_POINTS,
+        }
+    moved = any(control.value != control.default for control in showing.controls)
+    props = {
+        **_props(showing),
+        "drawing": sheet,
+        "menu": [(group, list(items.items())) for group, items in menu.items()],
+        "reset": moved,
+        "point_key": showing.point_key,
+        "place": {"stage": settings.stored(PLACE[0]), "step": settings.stored_number(PLACE[1], 1)},
+        "presenting": settings.stored("learn.present") == "true",
+        "serial": st.session_state.get(_SERIAL),
+        # The page rewrites the address when a setting changes, and the player must then add its place again.
+        "address": zlib.crc32(settings.as_query().encode()),
+    }
+    script = _script() + web_file("learn_dashboard.js")
+    component = st.components.v2.component(
+        "learn", html='<div class="lp"></div>', css=web_file("learn.css"), js=script, isolate_styles=False
+    )
+    component(key=_KEY, data=props, on_message_change=hear)
+
+
+def as_file(showing: Showing) -> str:
+    """One HTML page that plays the lesson offline, at the present settings."""
+    return Template(web_file("learn_file.html")).substitute(
+        title=escape(showing.title),
+        style=web_file("learn.css"),
+        script=_script(),
+        # A user's text could otherwise close the script element.
+        props=to_json(_props(showing)).replace("<", "\\u003c"),
+    )
+
+
+def _script() -> str:
+    return "".join(web_file(f"learn_{part}.js") for part in _PARTS)
+
+
+def _props(showing: Showing) -> dict[str, Any]:
+    lesson, scene = showing.lesson, showing.scene
+    return {
+        "look": LOOK,
+        "opened": showing.opened,
+        "title": showing.title,
+        "aside": lesson.aside if lesson else "",
+        "lesson": pack(lesson) if lesson else "",
+        "problem": showing.problem,
+        "controls": [vars(control) for control in showing.controls],
+        "scene": {"question": scene.question, "answer": scene.answer} if scene else None,
+        "menu": [],
+    }

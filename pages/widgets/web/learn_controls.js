@@ -1,0 +1,61 @@
+// Sliders that report during the drag. Without `change` they only show their values, as in an exported file.
+class Controls {
+  constructor(change, reset) {
+    Object.assign(this, { change, reset, element: make("div.lp-controls"), inputs: new Map() });
+  }
+
+  // `settled` means that the server has seen every move, so its values are the newest.
+  show(controls, moved, settled) {
+    const layout = JSON.stringify(controls.map(({ key }) => key));
+    if (layout !== this.layout) {
+      this.layout = layout;
+      this.inputs = new Map(controls.map((control) => [control.key, this.build(control)]));
+      this.resetButton = this.change && controls.length && button("Reset", this.reset, "Back to the settings that the lesson opened on");
+      this.element.replaceChildren(...[...this.inputs.values()].map(({ element }) => element), this.resetButton || "");
+      settled = true;
+    }
+    if (this.resetButton) this.resetButton.disabled = !moved;
+    if (settled) controls.forEach((control) => this.inputs.get(control.key).set(control));
+  }
+
+  build(control) {
+    const name = make("span.lp-name", {}, control.label);
+    const element = make("div.lp-control", { title: control.help }, name);
+    const kind = !this.change ? "fixed" : control.is_choice ? "choice" : "slider";
+    element.classList.add(`lp-${kind}`);
+    return { element, set: this[kind](element, control) };
+  }
+
+  fixed(element) {
+    const value = element.appendChild(make("output"));
+    return ({ stops, texts, value: now }) => (value.textContent = texts[stops.indexOf(now)]);
+  }
+
+  choice(element, { key, stops, texts, label }) {
+    const press = (now) => buttons.forEach((one, i) => (one.ariaPressed = stops[i] === now));
+    const buttons = stops.map((stop, i) => button(texts[i], () => (press(stop), this.change(key, stop))));
+    element.append(make("span.lp-group", { role: "group", ariaLabel: label }, ...buttons));
+    return ({ value }) => press(value);
+  }
+
+  slider(element, control) {
+    const [input, output] = [make("input", { type: "range", min: 0, ariaLabel: control.label }), make("output")];
+    let held = false;
+    const echo = () => {
+      output.textContent = input.ariaValueText = control.texts[input.value];
+      input.style.setProperty("--done", `${(100 * input.value) / (input.max || 1)}%`);
+    };
+    input.oninput = () => (echo(), this.change(control.key, control.stops[input.value]));
+    input.onpointerdown = () => (held = true);
+    // After a drag, the arrow keys step through the lesson again.
+    input.onpointerup = input.onpointercancel = () => ((held = false), setTimeout(() => input.blur()));
+    element.append(input, output);
+    return (newer) => {
+      if (held) return;
+      control = newer;
+      input.max = control.stops.length - 1;
+      input.value = control.stops.indexOf(control.value);
+      echo();
+    };
+  }
+}

@@ -1,0 +1,57 @@
+// Joins the player to the dashboard: messages to the server, and the lesson's place in the address bar.
+const LOST_AFTER_MS = 2500;
+
+// One message is on its way at a time, or a drag would keep interrupting the server. Moves that wait are merged.
+class Outbox {
+  waiting = [];
+
+  send(message) {
+    const last = this.waiting.at(-1);
+    if (message.values && last?.values) Object.assign(last.values, message.values);
+    else this.waiting.push(message);
+    if (!this.serial) this.next();
+  }
+
+  next() {
+    clearTimeout(this.timer);
+    const message = this.waiting.shift();
+    this.serial = message && Math.random().toString(36);
+    if (!message) return;
+    this.trigger("message", { ...message, serial: this.serial });
+    const retry = () => (this.waiting.length ? this.next() : (this.serial = undefined));
+    this.timer = setTimeout(retry, LOST_AFTER_MS);
+  }
+}
+
+function writeAddress({ root, transport, presenting, props }) {
+  if (!root.isConnected || !props) return;
+  const query = new URLSearchParams(location.search);
+  const { stage, step } = transport.place;
+  const values = { stage: transport.index && stage, step: step > 1 && step, present: presenting };
+  for (const [name, value] of Object.entries(values)) value ? query.set(`learn.${name}`, value) : query.delete(`learn.${name}`);
+  history.replaceState(history.state, "", location.pathname + (query.size ? `?${query}` : ""));
+}
+
+export default function ({ data, parentElement, setTriggerValue }) {
+  const root = parentElement.querySelector(".lp");
+  const first = !root.player;
+  if (first) {
+    root.outbox = new Outbox();
+    const moved = () => {
+      // The place outlasts a visit to another page. Browsers limit how often the address may change.
+      window.lessonLeft = { opened: root.player.props?.opened, place: root.player.transport.place };
+      clearTimeout(root.timer);
+      root.timer = setTimeout(() => writeAddress(root.player), 200);
+    };
+    root.player = new Player(root, data.look, { send: (message) => root.outbox.send(message), moved });
+  }
+  const { player, outbox } = root;
+  const left = window.lessonLeft;
+  outbox.trigger = setTriggerValue;
+  if (data.serial === outbox.serial) outbox.next();
+  let place;
+  if (first) place = !left ? data.place : left.opened === data.opened ? left.place : {};
+  else if (data.opened !== player.props.opened) (place = {}), root.focus({ preventScroll: true });
+  player.update(data, place, !outbox.serial);
+  if (first && !left) player.present(data.presenting);
+}
