@@ -195,7 +195,7 @@ def judge_growth(time: Sheet, size: Sheet) -> Verdict:
     return Verdict(
         ruling([ours.mean < theirs.mean, *(found > 0 for found in leads.values())]),
         f"AHCHF's centres have {ours.text} values a cell at {time.columns[-1]}, and HFHC's {theirs.text} at "
-        f"{reached['HFHC'][-1]}. At the largest size that each rival finishes, AHCHF is {speeds}.",
+        f"{reached['HFHC'][-1]}. AHCHF is {speeds}, the most that each finishes.",
     )
 
 

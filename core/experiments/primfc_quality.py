@@ -99,7 +99,7 @@ def _printed(table: str, method: str, dataset: str, metric: str) -> str:
 def _metric_sheet(title: str, scores: Scores, metric: str) -> Sheet:
     cells = {
         (one.name, name): Cell.of(
-            values_of(scores, one.name, name, metric) if name in TABLES else _NO_PIMA,
+            values_of(scores, one.name, name, metric) if name in TABLES or not scores else _NO_PIMA,
             ".1f",
             _printed("4", one.name, name, metric),
         )
@@ -170,11 +170,11 @@ EXPERIMENTS = (
         "PRI-MFC",
         "Quality on real tables",
         "On six UCI tables PRI-MFC has a higher rank-weighted score than K-means, DBSCAN, ISODATA and KMM.",
-        f"Five of the six tables, z-scored, in {SHUFFLES} shuffles. Suggested settings use the number of classes "
-        f"(DBSCAN's cannot) but no labels. Tuned, every method gets {TRIES} tries on each shuffle. {TUNING_RULE} The "
-        "paper gives no settings, so its figures stand beside both. ACC is purity, with outliers counted as wrong, "
-        "and NMI uses the geometric mean. The score averages a method's values with its ranks as weights (5 for the "
-        "best), over the tables and then over the three metrics.",
+        f"Five of the six tables (Pima cannot be shipped), z-scored, in {SHUFFLES} shuffles. Suggested settings use "
+        f"the number of classes (DBSCAN's cannot) but no labels. Tuned, every method gets {TRIES} tries on each "
+        f"shuffle. {TUNING_RULE} The paper gives no settings, so its figures stand beside both. ACC is purity, with "
+        "outliers counted as wrong, and NMI uses the geometric mean. The score averages a method's values with its "
+        "ranks as weights (5 for the best), over the tables and then over the three metrics.",
         run_tables,
         wait="about a minute",
         preview=lambda: [_metric_sheet(metric, {}, metric) for metric in METRICS],

@@ -64,4 +64,5 @@ class Tally:
 
     def counts(self) -> str:
         """`ahead in 3 of 5 comparisons and behind in 1`."""
-        return f"ahead in {len(self.ahead)} of {len(self.wins)} comparisons and behind in {len(self.behind) or 'none'}"
+        ahead, behind = len(self.ahead) or "none", len(self.behind) or "none"
+        return f"ahead in {ahead} of {len(self.wins)} comparisons and behind in {behind}"

@@ -38,7 +38,8 @@ def lines(chart: Lines) -> Figure:
     traces: list[Trace] = []
     for row, color in zip(chart.sheet.rows, PALETTE, strict=False):
         values = _values([chart.sheet[row, column] for column in chart.x], color, spreads=not chart.log)
-        line = {"color": color, "width": 2.5}
+        # Growth curves coincide, so the first, the paper's own, is wide enough to show from behind.
+        line = {"color": color, "width": 7 if chart.log and not traces else 2.5}
         traces.append(
             {
                 "type": "scatter",

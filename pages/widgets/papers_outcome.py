@@ -13,7 +13,7 @@ from .plot import plot
 from .text import note
 
 _CHART_HEIGHT, _PANEL_HEIGHT = 280, 150
-_MOST_SIDE_BY_SIDE = 2
+_MOST_SIDE_BY_SIDE, _MOST_ROOMY_COLUMNS = 2, 9
 
 
 def show_outcome(outcome: Outcome) -> None:
@@ -49,7 +49,8 @@ def show_sheets(sheets: Sequence[Sheet], charts: Sequence[Bars | Lines] = ()) ->
 
 def _show_chart(chart: Bars | Lines, place: int) -> None:
     figure = bars(chart) if isinstance(chart, Bars) else lines(chart)
-    plot(figure, f"chart{place}", chart.y_title, _CHART_HEIGHT)
+    legend_room = 80 if len(figure["data"]) > 4 else 0
+    plot(figure, f"chart{place}", chart.y_title, _CHART_HEIGHT + legend_room)
 
 
 def _show_gallery(panels: Sequence[Panel]) -> None:
@@ -81,4 +82,5 @@ def _table(sheet: Sheet) -> str:
         f'<tr><th scope="row">{escape(row)}</th>{"".join(written(row, column) for column in sheet.columns)}</tr>'
         for row in sheet.rows
     )
-    return f'<div class="scores sheet"><table><thead><tr>{header}</tr></thead><tbody>{body}</tbody></table></div>'
+    kind = "scores sheet wide" if len(sheet.columns) > _MOST_ROOMY_COLUMNS else "scores sheet"
+    return f'<div class="{kind}"><table><thead><tr>{header}</tr></thead><tbody>{body}</tbody></table></div>'
