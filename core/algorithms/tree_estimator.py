@@ -3,15 +3,17 @@
 from abc import ABC, abstractmethod
 from typing import Any, Self
 
+import numpy as np
 from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils.validation import check_is_fitted
 
-from ..arrays import Ints
+from ..arrays import Floats, Ints
+from ..errors import InputError
 from ..hierarchy import Tree, check_n_clusters
 from ..neighbors.nearest import nearest_rows
 from .choose_k import choose_n_clusters
 from .distinct import DistinctRows, distinct_rows
-from .validation import check_rows, check_weights
+from .validation import LARGEST_VALUE, check_rows, check_weights
 
 
 class TreeEstimator(ClusterMixin, BaseEstimator, ABC):
@@ -44,6 +46,7 @@ class TreeEstimator(ClusterMixin, BaseEstimator, ABC):
         distinct = distinct_rows(rows, weights)
         if self.n_clusters is not None:
             check_n_clusters(self.n_clusters, len(distinct.points))
+        _check_spread(distinct.points)
         self.tree_ = self._grow(distinct)
         self._points, self._first_rows = distinct.points, distinct.first_rows
         self.linkage_ = self.tree_.linkage
@@ -62,3 +65,10 @@ class TreeEstimator(ClusterMixin, BaseEstimator, ABC):
         labels = self.labels_ if n_clusters is None else self.cut(n_clusters)
         nearest = nearest_rows(self._points, check_rows(self, X, fitting=False))[0][:, 0]
         return labels[self._first_rows[nearest]]
+
+
+def _check_spread(points: Floats) -> None:
+    """Refuse distinct rows whose squared distances all vanish. The first two rows nearly always settle it."""
+    least = 1 / LARGEST_VALUE
+    if len(points) > 1 and all(np.ptp(rows, axis=0).max() < least for rows in (points[:2], points)):
+        raise InputError(f"Rows that differ by less than {least:g} are too close to measure; scale the features.")

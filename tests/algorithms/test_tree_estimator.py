@@ -61,3 +61,8 @@ def test_prediction_outlives_a_change_to_the_training_array(Estimator):
     model, original = Estimator(5).fit(X), X.copy()
     X[:] = 0
     np.testing.assert_array_equal(model.predict(original), model.labels_)
+
+
+def test_distances_that_vanish_are_refused(Estimator, X):
+    with pytest.raises(InputError, match="scale the features"):
+        Estimator().fit(X * 1e-200)
