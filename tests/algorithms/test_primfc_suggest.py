@@ -120,3 +120,9 @@ def test_the_map_of_cuts_equals_cutting_one_by_one():
         assert agreement[step] == pytest.approx(adjusted_rand_score(classes, alone))
         assert cuts.n_clusters[cut] == labels.max() + 1
         assert cuts.n_large[cut] == np.count_nonzero(np.bincount(labels + 1)[1:] >= 20)
+
+
+def test_whole_years_beside_skewed_money_are_not_stripes():
+    random = np.random.default_rng(0)
+    X = scale(np.column_stack([random.integers(18, 95, 4500), random.lognormal(0, 2, 4500)]))
+    assert np.bincount(PRIMFC().fit_predict(X) + 1).max() > 0.9 * len(X)

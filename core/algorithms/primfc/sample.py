@@ -15,7 +15,7 @@ from .chunks import Chunk, join
 MOST_ROWS, FEWEST_ROWS, MOST_VALUES = 10_000, 1200, 20_000
 NEIGHBORS = 20
 # In mean absolute deviations. A wider gap between repeated values is taken as real.
-WIDEST_ROUNDING = 0.5
+WIDEST_ROUNDING = 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,14 +87,16 @@ def draw_sample(chunks: Iterable[Chunk]) -> Sample:
 def _unrounded(rows: Floats) -> Floats:
     """The rows with each feature's repeated values spread out, so that round numbers do not pass for clusters.
 
-    A value is spread over the width that its share of the rows would take in a bell curve, up to `WIDEST_ROUNDING`.
+    A value is spread over the gap to its neighbours, or the width that its share of the rows takes in a bell curve.
     """
     random = np.random.default_rng(0)
     rows = rows - np.median(rows, axis=0)
     for column in rows.T:
-        _, value_of_row, counts = np.unique(column, return_inverse=True, return_counts=True)
-        widths = np.minimum(np.pi * (counts - 1) / len(rows), WIDEST_ROUNDING) * np.abs(column).mean()
-        column += widths[value_of_row] * random.uniform(-0.5, 0.5, len(rows))
+        values, value_of_row, counts = np.unique(column, return_inverse=True, return_counts=True)
+        if 1 < len(values) < len(rows):
+            deviation = np.abs(column).mean()
+            widths = np.maximum(np.pi * deviation * counts / len(rows), np.gradient(values)) * (counts > 1)
+            column += np.minimum(widths, WIDEST_ROUNDING * deviation)[value_of_row] * random.normal(0, 0.5, len(rows))
     return rows
 
 

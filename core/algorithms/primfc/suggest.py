@@ -33,8 +33,6 @@ N_PROPOSALS = 5
 LEAST_ROOM = 0.003
 # Noise seldom reaches this evidence, or this chance times best agreement; a proposal needs one of them.
 LEAST_EVIDENCE, LEAST_PROMISE = 0.004, 0.15
-# Neither is needed when the chance of no real saddle is below this.
-SURELY_NOT_ONE = 0.1
 # A cluster is a speck below this share of the mean size.
 SPECK = 0.1
 # One unit of a fit's cost in each of three kinds; what a cost takes from an eps's merit; and the most it may be.
@@ -160,7 +158,7 @@ def _choose_groups(modes: Modes, probes: Ints, cuts: list[Cuts], n_clusters: int
         agreement, found = map(np.concatenate, zip(*(match_groups(one, groups) for one in cuts), strict=True))
         evidence = chances[n_saddles] * np.exp(np.log(found.mean(axis=0) + LEAST_ROOM).mean())
         above_noise = evidence >= LEAST_EVIDENCE or chances[n_saddles] * agreement.max() >= LEAST_PROMISE
-        if (above_noise or chances[0] < SURELY_NOT_ONE) and evidence > most:
+        if above_noise and evidence > most:
             best, most = groups, evidence
     if n_clusters is None:
         return best
