@@ -1,4 +1,4 @@
-"""The Households page: which method and k to open on (`choice`), and its speed in Chromium (`repaint`, `upload`)."""
+"""The Households page: which method and k to open on (`choice`), and its speed in Chromium (the other parts)."""
 
 import sys
 import tempfile
@@ -24,6 +24,14 @@ from tests.browser.driver import Dashboard, chromium, serving
 from tests.households.made_up import as_stata, master_frame
 
 _VIEWS = ("scatter", "heat", "boxes", "parts", "people", "rules", "stability", "place")
+# Adds the cards, the tables and clicks to what `repaint_seconds` watches.
+_WATCH = """() => {
+    const stamp = () => requestAnimationFrame(() => setTimeout(() => (window.changedAt = performance.now())));
+    const counts = (change) => change.attributeName || !change.target.closest('.plot');
+    new MutationObserver((changes) => changes.some(counts) && stamp()).observe(
+        document.querySelector('.st-key-page'), { subtree: true, childList: true, attributeFilter: ['data-painted'] });
+    addEventListener('pointerup', () => (window.movedAt = performance.now()), true);
+}"""
 
 
 def choice(keys: list[str]) -> None:
@@ -49,19 +57,36 @@ def choice(keys: list[str]) -> None:
         print(f"{CATALOG[key].name:<22}", *cells, sep="  ", flush=True)
 
 
-def repaint(views: list[str]) -> None:
-    """Each view moves k in a range of its own, or with a seed of its own, so that no fit is remembered."""
+def repaint(names: list[str]) -> None:
+    """From a step of a slider to the repaint. Each view has a seed of its own, so that no fit is remembered."""
+    cases = {view: (f"hh.show={view}&hh.set.kmeans.random_state={seed}", "k") for seed, view in enumerate(_VIEWS)}
+    cases["study"] = ("hh.show=study", "eps")
+    cases["primfc"] = ("hh.algorithm=primfc", "fog")
+    cases["beside"] = ("hh.algorithm=dbsc&hh.beside=true", "k")
     with chromium() as browser, serving() as url:
         app = Dashboard(browser, url)
-        cases = {view: (f"hh.show={view}&hh.set.kmeans.random_state={seed}", "k") for seed, view in enumerate(_VIEWS)}
-        cases["study"] = ("hh.show=study", "eps")
-        cases["primfc"] = ("hh.algorithm=primfc", "eps")
-        cases["beside"] = ("hh.algorithm=dbsc&hh.beside=true", "k")
-        for name in views or cases:
+        for name in names or cases:
             query, slider = cases[name]
-            show_limit(
-                f"Households, {name}, {slider}", repaint_seconds(app.open(f"households?{query}"), slider, 3), 0.5
-            )
+            app.open(f"households?{query}").page.evaluate(_WATCH)
+            show_limit(f"Households, {name}, {slider}", repaint_seconds(app, slider, 5), 0.5)
+
+
+def switch(_: list[str]) -> None:
+    """From a click to the repaint, the first time that each view or choice is asked for."""
+    with chromium() as browser, serving() as url:
+        app = Dashboard(browser, url).open("households")
+        app.page.evaluate(_WATCH)
+
+        def show(case: str) -> None:
+            show_limit(f"Households, to {case}", app.page.evaluate("window.changedAt - window.movedAt") / 1000, 0.5)
+
+        views = ("Heat map", "Distributions", "Make-up", "People", "Rules", "Stability", "Place", "Paper's study")
+        for view in (*views, "Scatter"):
+            app.click(view)
+            show(view)
+        for label, option in (("Across", "Income"), ("Algorithm", "DBSC"), ("Data", "US spending")):
+            app.choose(label, option)
+            show(option)
 
 
 def upload(_: list[str]) -> None:
@@ -73,10 +98,10 @@ def upload(_: list[str]) -> None:
         app.page.locator("input[type=file]").set_input_files(path)
         app.page.locator(".st-key-hh_scatter .plot[data-painted]").wait_for()
         show_limit("107,008 x 54 Stata, upload to segments", time.perf_counter() - start, 5)
-        show_limit("The same file, scatter, k", repaint_seconds(app.settle(), "k", 3), 0.5)
+        show_limit("The same file, scatter, k", repaint_seconds(app.settle(), "k", 5), 0.5)
 
 
 if __name__ == "__main__":
-    parts = {"choice": choice, "repaint": repaint, "upload": upload}
+    parts = {"choice": choice, "repaint": repaint, "switch": switch, "upload": upload}
     for part in sys.argv[1:2] or parts:
         parts[part](sys.argv[2:])

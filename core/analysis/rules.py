@@ -19,7 +19,7 @@ _FITTED_CELLS = 150_000
 # A split must remove this share of the impurity to be worth reading.
 _LEAST_GAIN = 0.004
 # A rule for less of its cluster than this is not shown, and its points count as misplaced.
-_LEAST_COVERAGE = 0.08
+_LEAST_COVERAGE = 0.05
 # A rounder threshold may move this share of the smaller side's rows across.
 _ROUNDING_SHARE = 0.04
 

@@ -18,7 +18,7 @@ from ..errors import InputError
 from ..memory import remembered
 from ..wording import abbreviated, counted, rounded
 
-# Of the methods and the k from 4 to 8, these best survive a change of imputation: see benchmarks/households.py.
+# Over k from 4 to 8, this method best survives a change of imputation, and best at this k: benchmarks/households.py.
 FIRST_METHOD, _FIRST_K = "kmeans", 6
 MOST_CATEGORIES = 10
 _CARD_COLUMNS = 4
@@ -98,8 +98,8 @@ def segment_table(profiles: Profiles, survey: Survey, names: Sequence[str]) -> p
     columns = tuple(dict.fromkeys([*card_columns(prepared, survey), *prepared.features]))
     table = profile_table(prepared, profiles.labels, names, columns)
     for name in survey.roles.amounts:
-        shares = profiles.column(name).shares[profiles.present]
-        table.insert(table.shape[1], f"{prepared.table.title(name)}: share of all", shares, allow_duplicates=True)
+        shares = 100 * profiles.column(name).shares[profiles.present]
+        table.insert(table.shape[1], f"{prepared.table.title(name)}: % of all", shares, allow_duplicates=True)
     return table
 
 

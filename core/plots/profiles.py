@@ -42,7 +42,7 @@ def cluster_axis(coloring: Coloring, labels: list[int]) -> dict[str, Any]:
         return f'{name} <span style="color:{coloring.color(label)}">●</span>'
 
     ticks: Trace = {"tickvals": list(range(len(labels))), "ticktext": [*map(tick, labels)], "tickfont": {"size": 13}}
-    return axis(range=[len(labels) - 0.5, -0.5], showgrid=False, fixedrange=True, **ticks)
+    return axis(range=[len(labels) - 0.5, -0.5], showgrid=False, ticks="", fixedrange=True, **ticks)
 
 
 def heat_map(profiles: Profiles, coloring: Coloring, amounts: Amounts = bare_amount) -> Figure:
@@ -82,7 +82,9 @@ def heat_map(profiles: Profiles, coloring: Coloring, amounts: Amounts = bare_amo
         },
     }
     ticks = [_wrapped(title, 12, 2) if len(titles) <= 6 else _wrapped(title, 20, 1) for title in titles]
-    across = axis(side="top", showgrid=False, fixedrange=True, tickvals=list(range(len(ticks))), ticktext=ticks)
+    across = axis(
+        side="top", ticks="", showgrid=False, fixedrange=True, tickvals=list(range(len(ticks))), ticktext=ticks
+    )
     return make_figure([trace], xaxis=across, yaxis=cluster_axis(coloring, labels))
 
 

@@ -87,8 +87,9 @@ def _figures(survey: Survey, columns: dict[str, ColumnProfile], label: int, shar
     rows = [
         ("median", "Half have less.", amounts({name: column.medians[label] for name, column in columns.items()})),
         ("mean", "The average.", amounts({name: column.means[label] for name, column in columns.items()})),
-        ("holds", "Its share of everyone's total.", [[_share_text(part), ""] for part in shares]),
     ]
+    if set(columns) & set(survey.roles.amounts):
+        rows.append(("holds", "Its share of everyone's total.", [[_share_text(part), ""] for part in shares]))
     return {
         "label": label,
         "share": percent(share),

@@ -71,22 +71,24 @@ def show_study(households: Households, chosen: Settings) -> None:
 
         return [Section("Study", done.table, " ".join(done.departures)), Section("Paper", study.published(), _SOURCE)]
 
-    for place, area in enumerate(done.areas):
-        with st.container(horizontal=True, vertical_alignment="center"):
+    for place, (box, area) in enumerate(zip(st.columns(len(done.areas), gap="medium"), done.areas, strict=True)):
+        with box:
             coloring = replace(Coloring.by_size(area.result.clustering.labels), names=area.names)
             title = f"The paper's study on {table.name}: {area.name}"
-            downloads(area.result, coloring, extras=sections, title=title, key=f"study{place}")
-            note(f"{area.name}:", *area.result.notes)
+            with st.container(horizontal=True, vertical_alignment="center"):
+                heading(area.name, level=2)
+                downloads(area.result, coloring, extras=sections, title=title, key=f"study{place}")
+            note(*area.result.notes)
 
 
 def _show_table(table: pd.DataFrame) -> None:
     figures = table.columns[3:]
-    rows = []
+    rows, too_wide = [], bool((table[figures].abs() >= _TOO_WIDE).any(axis=None))
     for area, part in table.groupby("Area", sort=False):
         title = f"{area} ({part[study.AREA_SIZE].iloc[0]:,})"
         rows.append(f'<tr class="named"><th colspan="{len(figures) + 1}">{escape(title)}</th></tr>')
         for _, row in part.iterrows():
-            cells = "".join(f"<td>{_cell(name, row[name])}</td>" for name in figures)
+            cells = "".join(f"<td>{_cell(name, row[name], too_wide)}</td>" for name in figures)
             rows.append(f'<tr class="{"" if row["Tag"] in study.TAGS else "quiet"}"><td>{row["Tag"]}</td>{cells}</tr>')
     header = "".join(f"<th>{name}</th>" for name in ("", *figures))
     st.html(
@@ -94,7 +96,7 @@ def _show_table(table: pd.DataFrame) -> None:
     )
 
 
-def _cell(heading: str, value: float) -> str:
+def _cell(heading: str, value: float, too_wide: bool) -> str:
     if heading.endswith("%"):
         return f"{value:.2f}"
-    return abbreviated(value) if abs(value) >= _TOO_WIDE else rounded(value)
+    return abbreviated(value) if too_wide and heading != "Households" else rounded(value)

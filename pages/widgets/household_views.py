@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from core.analysis.projection import project
 from core.analysis.stability import Stability, under_resampling
 from core.data.codebooks import Survey
 from core.data.prepare import Prepared
@@ -20,10 +21,11 @@ from .household_cards import Segments
 from .household_data import PREFIX
 from .plot import plot
 from .profiles import BOXES_NOTE, HEAT_MAP_NOTE, RESAMPLED, pick_column, show_rules, show_stability, show_table
+from .rows import show_lassoed
 from .text import note
 
 Draw = Callable[[Segments, int], None]
-SCATTER_LINK = "households"
+_SCATTER_LINK = "households"
 _KEY = f"{PREFIX}view."
 _CONTROL, _NOTE = 56, 62
 
@@ -34,10 +36,12 @@ def scatter_view(prepared: Prepared, survey: Survey) -> Draw:
         up = pick_column(prepared, f"{_KEY}y", "Up", usual[-1], label_visibility="collapsed")
         st.text("against", width="content")
         across = pick_column(prepared, f"{_KEY}x", "Across", usual[0], label_visibility="collapsed")
+    columns = tuple(dict.fromkeys((across, up)))
 
     def draw(segments: Segments, height: int) -> None:
-        figure = money_scatter(prepared, segments.coloring, tuple(dict.fromkeys((across, up))), segments.amount)
-        plot(figure, f"{segments.key}_scatter", "Scatterplot of the segments", height - _CONTROL, link=SCATTER_LINK)
+        figure = money_scatter(prepared, segments.coloring, columns, segments.amount)
+        plot(figure, f"{segments.key}_scatter", "Scatterplot of the segments", height - _CONTROL, link=_SCATTER_LINK)
+        show_lassoed(prepared, _SCATTER_LINK, project(prepared, columns), {"Segment": segments.coloring})
 
     return draw
 

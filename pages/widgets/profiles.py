@@ -79,8 +79,15 @@ def show_table(table: pd.DataFrame, height: int | None = None) -> None:
         if not pd.api.types.is_numeric_dtype(cells):
             config[str(place)] = st.column_config.Column(shown, pinned=title == "segment" or None)
         else:
-            is_share = title == "share" or title.endswith(": share of all")
-            style = "percent" if is_share else "%,.0f" if (cells.abs() >= 1000).any() else "%.4g"
+            style = (
+                "percent"
+                if title == "share"
+                else "%,.0f"
+                if (cells.abs() >= 1000).any()
+                else "%.1f"
+                if title.endswith("% of all")
+                else "%.4g"
+            )
             config[str(place)] = st.column_config.NumberColumn(shown, format=style)
     by_position = table.set_axis(list(config), axis=1)
     st.dataframe(by_position, column_config=config, hide_index=True, height=height or "auto", placeholder="–")

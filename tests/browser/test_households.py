@@ -11,7 +11,7 @@ NAME = "<b>Savers</b> ![a](b) %{x}"
 def upload(app, label, name, data):
     box = app.page.get_by_test_id("stFileUploader").filter(has_text=label)
     box.locator("input").set_input_files({"name": name, "mimeType": "application/octet-stream", "buffer": data})
-    expect(box).to_be_hidden()
+    expect(app.page.locator(".note").filter(has_text=name).first).to_be_visible()
     return app.settle()
 
 
@@ -68,5 +68,7 @@ def test_any_algorithm_has_k_means_beside_it_and_leaves_explore_alone(app):
     app.open("households?hh.data=ce").choose("Algorithm", "DBSC").click("K-means beside it")
     assert [row["Clusters"] for row in app.scores().values()] == ["6", "6"]
     expect(app.plot("rival_scatter")).to_be_in_viewport()
+    app.lasso("rival_scatter", (1, 1.5), (1, 3), (3, 3), (3, 1.5))
+    expect(app.page.get_by_role("heading", name="in the lasso")).to_have_count(2)
     app.go_to("Explore")
     expect(app.page.get_by_role("heading", name="PRI-MFC on Three rings")).to_be_visible()

@@ -67,7 +67,9 @@ def test_shares_parts_and_traits_are_weighted_over_all_imputations(opening):
     prepared, clustering, profiles = opening
     rows = FRAME[clustering.labels[prepared.point_of_row] == 2]
     table = segment_table(profiles, SURVEY, ())
-    assert table["Net worth: share of all"][2] == pytest.approx(rows.NETWORTH @ rows.WGT / (FRAME.NETWORTH @ FRAME.WGT))
+    assert table["Net worth: % of all"][2] / 100 == pytest.approx(
+        rows.NETWORTH @ rows.WGT / (FRAME.NETWORTH @ FRAME.WGT)
+    )
     debts = make_up(profiles, SURVEY, "DEBT")
     assert debts.shares[2, debts.categories.index("Home loans")] == pytest.approx(
         rows.MRTHEL @ rows.WGT / (rows.DEBT @ rows.WGT)

@@ -23,6 +23,7 @@ function cardOf(card, rename) {
     element("span", "share", { textContent: card.share }),
     element("span", card.warning ? "sampled thin" : "sampled", { textContent: card.sampled, title: card.warning }),
   ]);
+  size.style.gridRow = `span ${card.rows.length}`;
   const cells = card.rows.flatMap(({ what, help, values }) => [
     element("span", "what", { textContent: what, title: help }),
     ...values.map(([short, exact]) => element("span", "value", { textContent: short, title: exact })),
@@ -38,7 +39,8 @@ export default function ({ data, parentElement, setTriggerValue }) {
   // Redrawing the same cards would take the cursor out of a name that is being typed.
   if (list.shown === shown) return;
   list.shown = shown;
-  list.style.setProperty("--columns", data.columns.length - 1);
+  const widths = data.columns.slice(1).map((title) => `minmax(0, ${title.length > 7 ? 1.2 : 1}fr)`);
+  list.style.setProperty("--columns", widths.join(" "));
   list.style.maxHeight = `${data.height}px`;
   const headings = data.columns.map((title) => element("span", "", { textContent: title, title }));
   const rename = (label, name) => setTriggerValue("rename", { label, name });
