@@ -19,6 +19,7 @@ from .widgets.colors import class_colors, steady_colors
 from .widgets.compare_tabs import Panel, show_disagreement, show_gallery, show_stability
 from .widgets.data_picker import describe_size, pick_data
 from .widgets.feedback import explained
+from .widgets.folds import menu
 from .widgets.parameters import pick_algorithm, pick_settings
 from .widgets.plot import plot
 from .widgets.rows import show_lassoed
@@ -100,7 +101,9 @@ def _panel(
         st.markdown(f"**{letter.upper()}**", width="content")
         label = f"Algorithm {letter.upper()}"
         algorithm = pick_algorithm(f"panel.{letter}", _FIRST_ALGORITHMS[letter], label, label_visibility="collapsed")
-        extras = st.popover("More", help="Rare settings, and the way back to the suggested ones.", type="tertiary")
+        extras = menu(
+            "More", f"more-{letter}", help="Rare settings, and the way back to the suggested ones.", type="tertiary"
+        )
     picture = st.container()
     with st.container(horizontal=True, key=f"sliders-{letter}"):
         hidden = () if n_clusters is None else ("n_clusters",)

@@ -19,9 +19,11 @@ from .widgets.colors import class_colors, steady_colors
 from .widgets.data_picker import FIRST_SAMPLE, describe_size, pick_data
 from .widgets.downloads import downloads, load_recipe
 from .widgets.feedback import explained
+from .widgets.folds import menu
 from .widgets.panes import show_panes
 from .widgets.parameters import pick_algorithm, pick_settings
 from .widgets.plot import plot
+from .widgets.profiles import show_profiles
 from .widgets.rows import show_lassoed, show_rows
 from .widgets.scores import explain_scores, show_scores
 from .widgets.text import heading, hint, note
@@ -52,7 +54,7 @@ def render() -> None:
         heading(f"{algorithm.name} on {prepared.table.name}", describe_size(prepared))
         help = "Runs K-means on the same rows, with as many clusters."
         beside = algorithm.key != RIVAL and settings.switch("K-means beside it", "beside", False, help)
-        with st.popover("Display", icon=":material/tune:"):
+        with menu("Display", "display", icon=":material/tune:"):
             projection, color_by, overlays = pick_projection(prepared), *_pick_display(prepared, result.clustering)
         downloads(result, colorings[algorithm.name])
     scores_box = st.container()
@@ -129,11 +131,14 @@ def _scatter(
 def _details(result: Result, colorings: dict[str, Coloring], projection: Projection) -> None:
     prepared = result.prepared
     show_lassoed(prepared, "explore", projection, colorings)
-    about, rows = st.tabs(["About", "Rows"], key="details", on_change="rerun")
+    about, profiles, rows = st.tabs(["About", "Profiles", "Rows"], key="details", on_change="rerun")
     with about:
         sample = result.recipe.source.sample
         note(result.clustering.algorithm.summary, SAMPLES[sample].about if sample else "")
         explain_scores()
+    if profiles.open:
+        with profiles:
+            show_profiles(prepared, result.clustering, colorings[result.clustering.algorithm.name])
     if rows.open:
         with rows:
             show_rows(prepared, np.arange(len(prepared.X)), colorings)

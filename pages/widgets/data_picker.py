@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-import streamlit as st
-
 from core.data.prepare import Preparation, Prepared, prepare
 from core.data.roles import default_preparation
 from core.data.samples import LARGEST_SIZE, MOST_NOISE, SAMPLES, sample_preparation
@@ -13,6 +11,7 @@ from core.wording import counted
 
 from . import settings
 from .drawing import DRAWN, pick_drawing
+from .folds import fold
 from .preparation import pick_preparation, put_preparation
 from .upload import own_source, own_table
 
@@ -70,7 +69,7 @@ def _own() -> tuple[Source, Table, Preparation] | None:
 def _sample(key: str) -> tuple[Source, Table, Preparation]:
     source = Source(key)
     if SAMPLES[key].shape:
-        with st.expander("Size and noise", type="compact"):
+        with fold("Size and noise", "shape"):
             source = Source(
                 key,
                 settings.stepped_slider("Rows", "shape.size", _SIZES, SAMPLES[key].size, "How many points to draw."),

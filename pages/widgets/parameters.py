@@ -1,10 +1,10 @@
 """An algorithm's controls, built from its catalog entry."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from typing import Any
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from core.algorithms.catalog import CATALOG
 from core.algorithms.entry import Algorithm, Parameter, Settings, Value
@@ -13,6 +13,7 @@ from core.data.prepare import Prepared
 from core.grids import round_steps
 
 from . import settings
+from .folds import Fold, fold
 
 
 def pick_algorithm(key: str, default: str, label: str = "Algorithm", **extra: Any) -> Algorithm:
@@ -28,7 +29,7 @@ def pick_settings(
     *,
     n_clusters: int | None = None,
     hidden: Sequence[str] = (),
-    extras: DeltaGenerator | None = None,
+    extras: Fold | None = None,
 ) -> Settings:
     """Sliders that open on the suggestion, for `n_clusters` if given, and a button that returns to it.
 
@@ -46,18 +47,19 @@ def pick_settings(
 
     draw(rare=False)
     if any(parameter.rare for parameter in algorithm.parameters):
-        with extras or st.expander("More settings", type="compact", key=f"{prefix}{algorithm.key}:more"):
+        with extras or fold("More settings", f"{prefix}more"):
             draw(rare=True)
-    (extras or st).button(
-        "Back to suggested" if chosen != suggested else "At the suggested settings",
-        key=f"{prefix}suggested",
-        icon=":material/auto_awesome:",
-        help="Suggestions come from the data alone, never from the true classes.",
-        disabled=chosen == suggested,
-        on_click=settings.forget,
-        args=(setting_key(prefix, algorithm, ""),),
-        width="stretch",
-    )
+    with extras or nullcontext():
+        st.button(
+            "Back to suggested" if chosen != suggested else "At the suggested settings",
+            key=f"{prefix}suggested",
+            icon=":material/auto_awesome:",
+            help="Suggestions come from the data alone, never from the true classes.",
+            disabled=chosen == suggested,
+            on_click=settings.forget,
+            args=(setting_key(prefix, algorithm, ""),),
+            width="stretch",
+        )
     return chosen
 
 

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from contextlib import nullcontext
 from dataclasses import astuple, fields
 from functools import partial
 from typing import Any
@@ -15,6 +16,7 @@ from core.data.roles import INSPECTED_COLUMNS, number_columns
 from core.data.table import Table
 
 from . import settings
+from .folds import fold, in_shut_fold
 
 _SCALINGS = {"zscore": "Z-score", "minmax": "Min-max", "none": "None"}
 _TRANSFORMS = {"none": "None", "log": "Log-like"}
@@ -36,19 +38,19 @@ def pick_preparation(table: Table, defaults: Preparation, prefix: str, resets: s
         default = getattr(defaults, field) or ""
         return settings.choice(label, prefix + field, {"": "None", **options}, default, help, resets=resets) or None
 
-    columns_box = st.expander("Columns and scaling", type="compact")
-    with st.expander("Rows and weights", type="compact"):
+    columns_box = fold("Columns and scaling", prefix + "columns")
+    with fold("Rows and weights", prefix + "rows"):
         filters = _pick_filters(table, every, defaults.filters, prefix + "filters", resets)
         id_column = column("One point per", "id_column", every, "Rows with the same id are clustered as one.", resets)
         per_id: Any = pick("Made from", "per_id", _PER_ID, "What stands for an id's rows.") if id_column else "first"
         weights = column("Weights", "weights", numbers, "How many cases each row stands for, as in a survey.", resets)
         missing = pick("Blank cells", "missing", _MISSING, "What becomes of a row with a blank or infinite value.")
     with columns_box:
-        features_box = st.container()
+        features_box = st.container() if columns_box.open else nullcontext()
         reference = column("True classes", "reference", every, "Known groups, used only to score the result.", ())
         scaling = pick("Scaling", "scaling", _SCALINGS, "Gives every column the same say in distances.")
         transform = pick("Transform", "transform", _TRANSFORMS, "Log-like tames skewed money, zeros and debts too.")
-    with features_box:
+    with columns_box, features_box:
         usual = [name for name in defaults.features if name not in (reference, weights, id_column)]
         help = "The columns that distances are measured on."
         features = settings.several("Cluster on", prefix + "features", numbers, usual, help, resets=resets)
@@ -79,6 +81,8 @@ def _pick_filters(
 ) -> tuple[Filter, ...]:
     texts = settings.stored_list(key)
     filters = defaults if texts is None else tuple(filter(None, (_decode(text, table) for text in texts)))
+    if in_shut_fold():
+        return filters
     shown = {_encode(f): f"{titles[f.column]} {f.test} {table.describe(f.column, f.value)}" for f in filters}
     if filters:
         settings.several("Keep rows where", key, shown, list(shown), "Every condition must hold.", resets=resets)

@@ -13,6 +13,8 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
+from .folds import in_shut_fold
+
 Number = TypeVar("Number", int, float)
 Prefixes = tuple[str, ...]
 
@@ -138,6 +140,8 @@ def stepped_slider(
 def _draw(
     draw: Callable[..., Any], label: str, key: str, value: Any, help: str, resets: Prefixes, shape: object, **extra: Any
 ) -> None:
+    if in_shut_fold():
+        return
     # A control whose options change is a new one to Streamlit, and has to be given its value again.
     widget = f"{key}:{zlib.crc32(repr(shape).encode(errors='replace')):x}"
 
