@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from .algorithms.catalog import find_algorithm
-from .algorithms.entry import Algorithm, Parameter, Settings, Suggested, Value
+from .algorithms.entry import Algorithm, Parameter, Settings, Suggested
 from .arrays import Floats, Ints
 from .data.prepare import Prepared
 from .errors import LimitError
@@ -69,10 +69,8 @@ def complete_settings(prepared: Prepared, key: str, given: Settings) -> Settings
 
     An algorithm with no `n_clusters` of its own takes that setting as a hint for the suggestion.
     """
-    algorithm, given = find_algorithm(key), dict(given)
-    hint = None if algorithm.takes_k else given.pop("n_clusters", None)
-    known = {parameter.name: parameter.default for parameter in algorithm.parameters if parameter.default is not None}
-    known |= {name: algorithm.parameter(name).checked(value) for name, value in given.items()}
+    algorithm = find_algorithm(key)
+    known, hint = algorithm.with_defaults(given)
     if len(known) < len(algorithm.parameters):
         known = {**_suggest(prepared, key, known, hint), **known}
     return {parameter.name: known[parameter.name] for parameter in algorithm.parameters}
@@ -125,12 +123,11 @@ def _fit(prepared: Prepared, key: str, settings: Settings) -> tuple[Any, float]:
 
 
 @remembered
-def _suggest(prepared: Prepared, key: str, fixed: Settings, hint: Value | None) -> Settings:
+def _suggest(prepared: Prepared, key: str, fixed: Settings, n_clusters: int | None) -> Settings:
     algorithm = find_algorithm(key)
     check_size(algorithm, len(prepared.X))
     report(None, f"Choosing settings for {algorithm.name}")
     weights = prepared.weights if algorithm.uses_weights else None
-    n_clusters = None if hint is None else int(hint)
     return algorithm.suggest(Suggested(prepared.X, weights, n_clusters, fixed, lambda s: _fit(prepared, key, s)[0]))
 
 

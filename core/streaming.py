@@ -6,18 +6,17 @@ fitting, and once to write each row out with its label.
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import IO, Any
+from typing import IO
 
 import numpy as np
 
 from .algorithms.catalog import find_algorithm
-from .algorithms.entry import Settings, Value
 from .arrays import Bools, Floats, Ints
 from .data.files.batches import FileBatches
 from .data.files.columns import ColumnReader
 from .data.files.contents import Cells
 from .data.files.parquet import as_frame
-from .data.prepare import LARGEST_CELL, Preparation
+from .data.prepare import LARGEST_CELL, Preparation, keep_columns
 from .data.scaling import fit_scaler_in_batches
 from .errors import InputError
 from .export.delimited import write_csv
@@ -109,18 +108,15 @@ class _Numbers:
         return n_points
 
     def _keep(self, usable: Bools, columns: Ints, reason: str) -> Ints:
-        dropped = [self.names[at] for at in columns[~usable]]
-        if not usable.any():
-            raise InputError(f"There is nothing to cluster: every chosen column is {reason} ({listed(dropped)}).")
-        if dropped:
-            self.notes.append(f"Left out {counted(len(dropped), 'column')}, {reason}: {listed(dropped)}.")
-        return columns[usable]
+        return columns[keep_columns(usable, [self.names[at] for at in columns], reason, self.notes)]
 
 
 def stream(recipe: Recipe, file: FileBatches, batch_rows: int, out: IO[bytes], scratch: IO[bytes]) -> Streamed:
     """Writes the file's rows with their labels to `out`, as CSV. `scratch` takes 8 bytes for each number."""
     preparation = recipe.preparation
-    algorithm, settings = find_algorithm(recipe.algorithm), _known_settings(recipe, batch_rows)
+    algorithm = find_algorithm(recipe.algorithm)
+    settings, hint = algorithm.with_defaults(recipe.settings)
+    _check_streamable(recipe, batch_rows)
     numbers = _Numbers(file, preparation, scratch, batch_rows)
     scaler = fit_scaler_in_batches(
         lambda: numbers.batches("Scaling"), len(numbers.used), preparation.transform, preparation.scaling
@@ -130,16 +126,11 @@ def stream(recipe: Recipe, file: FileBatches, batch_rows: int, out: IO[bytes], s
         for values, weights in numbers.batches():
             yield scaler.apply(values), weights
 
-    def fitted(chosen: Settings) -> Any:
-        return algorithm.build(chosen).fit_batches(scaled, numbers.n_points)
-
-    model = None
-    if len(settings) < len(algorithm.parameters):
-        # As in memory, the suggestion heeds only the fog and the number of clusters that is hoped for.
-        model = fitted({name: value for name, value in recipe.settings.items() if name in ("fog", "n_clusters")})
-        settings = {"eps": model.eps_, "jac": model.jac_, **settings}
-    if model is None or any(getattr(model, f"{name}_", getattr(model, name)) != settings[name] for name in settings):
-        model = fitted(settings)
+    model = algorithm.build(settings).set_params(n_clusters=hint).fit_batches(scaled, numbers.n_points)
+    chosen = {
+        one.name: settings[one.name] if one.name in settings else getattr(model, f"{one.name}_")
+        for one in algorithm.parameters
+    }
 
     columns = [column for column in file.columns if column not in file.unused]
     counts, done = np.zeros(model.n_clusters_ + 1, np.int64), 0
@@ -155,29 +146,22 @@ def stream(recipe: Recipe, file: FileBatches, batch_rows: int, out: IO[bytes], s
     if done != numbers.n_rows or len(complete) < len(block):
         raise InputError(f"{file.name} changed while it was being read. Run this again.")
     features = tuple(numbers.names[at] for at in numbers.used)
-    return Streamed(replace(recipe, settings=settings), features, done, counts, tuple(numbers.notes))
+    return Streamed(replace(recipe, settings=chosen), features, done, counts, tuple(numbers.notes))
 
 
-def _known_settings(recipe: Recipe, batch_rows: int) -> dict[str, Value]:
-    """The given and default settings, once it is clear that the recipe can be followed in batches."""
-    algorithm, preparation, given = find_algorithm(recipe.algorithm), recipe.preparation, dict(recipe.settings)
+def _check_streamable(recipe: Recipe, batch_rows: int) -> None:
+    algorithm, preparation = find_algorithm(recipe.algorithm), recipe.preparation
     if batch_rows < 1:
         raise InputError(f"A batch needs at least 1 row, not {batch_rows}.")
     if not preparation.features:
         raise InputError("Choose at least one column of numbers to cluster on.")
-    given.pop("n_clusters", None)
-    settings = {
-        parameter.name: parameter.default for parameter in algorithm.parameters if parameter.default is not None
-    }
-    settings |= {name: algorithm.parameter(name).checked(value) for name, value in given.items()}
     if not hasattr(algorithm.build({}), "fit_batches"):
         raise InputError(f"{algorithm.name} needs all rows in memory. Use PRI-MFC, or leave out --batch-rows.")
     for needs_all_rows, step in (
         (preparation.filters, "Filtering rows"),
         (preparation.id_column, "Keeping one row per id"),
         (preparation.missing != "drop", "Filling blanks with the median"),
-        (settings.get("shuffle"), "Shuffling"),
+        (recipe.settings.get("shuffle"), "Shuffling"),
     ):
         if needs_all_rows:
             raise InputError(f"{step} is not offered in batches. Leave it out, or leave out --batch-rows.")
-    return settings

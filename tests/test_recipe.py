@@ -92,3 +92,9 @@ def test_the_store_forgets_past_its_size(remembering):
     for key in [1, 1, 2, 3, 4, 1]:
         make(key)
     assert calls == [1, 2, 3, 4, 1]
+
+
+def test_a_setting_that_is_left_out_is_suggested_for_those_that_are_given():
+    prepared = prepared_sample("touching")
+    for given in ({"eps": 0.12}, {"jac": 0.4}):
+        assert (cluster(prepared, "primfc", given).labels == PRIMFC(**given).fit_predict(prepared.X)).all()

@@ -127,6 +127,14 @@ class Algorithm:
         module, name = self.estimator.split(":")
         return getattr(import_module(f".{module}", __package__), name)(**settings)
 
+    def with_defaults(self, given: Settings) -> tuple[Settings, int | None]:
+        """The checked settings, with the defaults; and `n_clusters` if it is no parameter, only a hint."""
+        given = dict(given)
+        hint = None if self.takes_k else given.pop("n_clusters", None)
+        known = {parameter.name: parameter.default for parameter in self.parameters if parameter.default is not None}
+        known |= {name: self.parameter(name).checked(value) for name, value in given.items()}
+        return known, None if hint is None else int(Parameter("n_clusters", "", "", "whole").checked(hint))
+
     def uncut(self, settings: Settings) -> Settings:
         """The settings of a fit that serves every cut."""
         return {**settings, self.cut.parameter: self.cut.placeholder} if self.cut else settings

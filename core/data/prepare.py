@@ -87,13 +87,13 @@ def prepare(table: Table, preparation: Preparation) -> Prepared:
     if preparation.weights:
         weights = sums_by(points, _row_weights(frame, preparation.weights, source_rows))
 
-    filled = _keep_columns(np.isfinite(values).sum(axis=0) > 0, features, "empty", notes)
+    filled = keep_columns(np.isfinite(values).sum(axis=0) > 0, features, "empty", notes)
     values = values[:, filled]
     complete = _handle_gaps(values, weights, features, preparation.missing, notes)
     values, weights = values[complete], None if weights is None else weights[complete]
     if weights is not None and not weights.any():
         raise InputError(f"Every weight in {preparation.weights} is 0 for the chosen rows.")
-    values = values[:, _keep_columns(np.ptp(values, axis=0) > 0, features, "the same in every row", notes)]
+    values = values[:, keep_columns(np.ptp(values, axis=0) > 0, features, "the same in every row", notes)]
 
     point_of_row = np.append(np.where(complete, np.cumsum(complete) - 1, -1), -1)[point_of_row]
     source_rows = source_rows[point_of_row[source_rows] >= 0]
@@ -191,7 +191,7 @@ def _row_weights(frame: pd.DataFrame, name: str, rows: Ints) -> Floats:
     return weights
 
 
-def _keep_columns(usable: Bools, features: list[str], reason: str, notes: list[str]) -> Bools:
+def keep_columns(usable: Bools, features: list[str], reason: str, notes: list[str]) -> Bools:
     """Takes the unusable columns out of `features`, and says so."""
     dropped = [name for name, keep in zip(features, usable, strict=True) if not keep]
     if len(dropped) == len(features):

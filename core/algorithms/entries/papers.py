@@ -19,8 +19,7 @@ def _eps_span(X: Floats) -> tuple[float, float]:
 def _suggest_primfc(data: Suggested) -> Settings:
     from ..primfc import suggest_settings
 
-    fog = float(data.fixed["fog"])
-    return asdict(suggest_settings(data.X, fog=fog, n_clusters=data.n_clusters, sample_weight=data.weights))
+    return asdict(suggest_settings(data.X, sample_weight=data.weights, n_clusters=data.n_clusters, **data.fixed))
 
 
 def _fusion_links(model: Any, settings: Settings) -> Marks:

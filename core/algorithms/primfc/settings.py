@@ -20,9 +20,9 @@ class Settings:
     jac: float
 
 
-def suggest_settings(X: Any, *, fog: float = 1.8, n_clusters: int | None = None, sample_weight: Any = None) -> Settings:
-    """The settings that `PRIMFC` picks for itself. jac is chosen on the tree of all rows, so this costs one fit."""
-    model = PRIMFC(fog=fog, n_clusters=n_clusters).fit(X, sample_weight=sample_weight)
+def suggest_settings(X: Any, *, sample_weight: Any = None, **given: Any) -> Settings:
+    """What `PRIMFC(**given)` picks for itself. jac is chosen on the tree of all rows, so this costs one fit."""
+    model = PRIMFC(**given).fit(X, sample_weight=sample_weight)
     return Settings(model.eps_, model.jac_)
 
 
