@@ -104,8 +104,6 @@ def given_preparation(arguments: argparse.Namespace, table: Table, base: Prepara
     if arguments.filter:
         given["filters"] = tuple(_filter(table, text) for text in arguments.filter)
     chosen = base or default_preparation(table)
-    if not base and chosen.reference and table.select([chosen.reference]).isna().all(axis=None):
-        chosen = replace(chosen, reference=None)
     if arguments.columns is None:
         features = tuple(name for name in chosen.features if name not in roles.values())
     else:

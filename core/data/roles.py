@@ -56,8 +56,13 @@ def default_preparation(table: Table) -> Preparation:
     measures = [name for name in measures if not _counts_rows(numbers[name])] or measures
     # Empty columns stay in the list, so that preparing says that they were left out.
     features = [name for name in measures if not 0 < numbers[name].notna().mean() < 0.5] or measures
+
+    def first_filled(names: tuple[str, ...], pattern: re.Pattern[str]) -> str | None:
+        matches = (name for name in names if pattern.fullmatch(words[name]))
+        return next((name for name in matches if table.select([name])[name].notna().any()), None)
+
     return Preparation(
         features=tuple(features),
-        reference=next((name for name in table.columns if _REFERENCE.fullmatch(words[name])), None),
-        weights=next((name for name in number_columns(table) if _SURVEY_WEIGHT.fullmatch(words[name])), None),
+        reference=first_filled(table.columns, _REFERENCE),
+        weights=first_filled(number_columns(table), _SURVEY_WEIGHT),
     )

@@ -21,6 +21,7 @@ from core.recipe import Recipe, Result
 
 from . import settings
 from .data_picker import put_data
+from .folds import fold, menu
 from .parameters import put_settings
 from .text import note, problem
 from .upload import put_reading
@@ -42,6 +43,9 @@ def downloads(
     `extras` gives the report's further sections, whose tables also join the workbook. It runs on click, on a thread
     that cannot see `st.session_state`.
     """
+    listing = menu("Download", key, icon=":material/download:")
+    if not listing.open:
+        return
     prepared, names = result.prepared, coloring.names if coloring else ()
     stem = re.sub(r"(\.\w{2,7})?(\.gz|\.zip)?$", "", prepared.table.name, flags=re.IGNORECASE)
     stem = re.sub(r"\W+", "-", f"{stem} {result.recipe.algorithm}").strip("-")
@@ -80,7 +84,7 @@ def downloads(
         too_large = ""
     except InputError as error:
         too_large = str(error)
-    with st.popover("Download", icon=":material/download:", key=key), st.container(width=300, gap="xsmall"):
+    with listing, st.container(width=300, gap="xsmall"):
         rows = "Every row with its cluster: -1 is an outlier, and a row that was left out has none."
         offer("Rows with labels (CSV)", ".csv", lambda: as_csv(labelled(prepared.table.read_original())), rows)
         offer("Rows and profiles (Excel)", ".xlsx", workbook, too_large or rows, bool(too_large))
@@ -122,7 +126,9 @@ def load_recipe(algorithm_key: str, prefix: str) -> None:
         put_settings(prefix, algorithm, values)
         st.session_state["recipes"] = (serial + 1, "")
 
-    with st.expander("Load a recipe", type="compact"):
+    with fold("Load a recipe", "recipe") as loader:
+        if not loader.open:
+            return
         st.file_uploader("A recipe that you downloaded", "json", key=key, on_change=load, max_upload_size=5)
         if error:
             problem(error)

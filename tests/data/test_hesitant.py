@@ -189,3 +189,9 @@ def test_samples():
     few = some_objects(nodules, 10)
     ids = nodules.source.select(["nodule"])["nodule"][few.object_of_row >= 0]
     assert ids.tolist() == [few.table.objects[row] for row in few.object_of_row if row >= 0]
+
+
+@pytest.mark.parametrize("corner", ["name", ""])
+def test_a_first_row_of_long_cells_is_neither_header_nor_units(corner):
+    data = read(f"{corner},a,b\nA,0.3;0.5,0.2;0.4\nB,0.7,0.4\nC,0.2,0.1;0.3\nD,0.1,0.3\n")
+    assert (data.table.objects, data.table.attributes) == (tuple("ABCD"), ("a", "b"))

@@ -116,3 +116,9 @@ def test_a_generated_sample_follows_its_controls():
     assert len(digests) == 3
     with pytest.raises(InputError, match="1,000,000 rows"):
         load_sample("moons", 10**9)
+
+
+def test_an_empty_column_is_no_reference_or_weight():
+    frame = pd.DataFrame({"a": [1, 5], "label": np.nan, "WGT": np.nan})
+    guessed = default_preparation(Table.from_frame("t", frame))
+    assert (guessed.reference, guessed.weights) == (None, None)

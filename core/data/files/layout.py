@@ -20,6 +20,8 @@ HEAD_ROWS = 200
 TAIL_ROWS = 20
 _JUDGED_COLUMNS = 200
 _TOTAL = re.compile(r"(?i)((grand |sub)?totals?|sum|summe|gesamt|mean|average|合计|总计|合計)\W*")
+# A hesitant cell, such as `0.3; 0.5` or `{0.3}`, is data and no name or unit.
+_NUMBER_LIST = re.compile(r"(?=.*\d)(?:[{\[(][-\d.,;| ]+[]})]|-?[\d.,]+(?:[;| ]+-?[\d.,]+)+;?|[\d.]+(?:,[\d.]+)+)")
 
 Rows = Sequence[Sequence[str]]
 
@@ -97,6 +99,7 @@ def _kinds(rows: Rows) -> tuple[Bools, Bools, Bools]:
     bare = spelling.bare(cells)
     filled = np.array([bool(cell) for cell in cells.to_pylist()], bool)
     numbers = spelling.fits(bare, ".") | spelling.fits(bare, ",")
+    numbers |= np.array([bool(_NUMBER_LIST.fullmatch(cell)) for cell in cells.to_pylist()], bool)
     words = filled & ~numbers & ~spelling.is_missing(cells)
     shape = len(rows), width
     return filled.reshape(shape), numbers.reshape(shape), words.reshape(shape)
