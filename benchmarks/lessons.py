@@ -51,9 +51,8 @@ def building() -> None:
         for topic in (*PLAYED, "dendrogram", "silhouette", "agreement"):
             settings = {**suggest(board.prepared, ALGORITHM_OF.get(topic, "kmeans"))}
             work = partial(packed_lesson, topic, board, settings | ({"start": "random"} if topic == "kmeans" else {}))
-            print(
-                f"{topic:<11} {key:<10} {len(board.X):>7,} rows {seconds(work) * 1000:7.0f} ms {len(work()) / 1000:7.0f} kB"
-            )
+            cost = f"{seconds(work) * 1000:7.0f} ms {len(work()) / 1000:7.0f} kB"
+            print(f"{topic:<11} {key:<10} {len(board.X):>7,} rows {cost}")
 
 
 def playing() -> None:

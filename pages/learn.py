@@ -1,6 +1,9 @@
 """Learn: each algorithm step by step, on any data."""
 
 import re
+from collections.abc import Callable
+from functools import partial
+from typing import Literal
 
 import streamlit as st
 
@@ -8,7 +11,7 @@ from core.lessons.scenes import SCENES
 from core.lessons.topics import TOPICS
 
 from .widgets import settings
-from .widgets.learn_lessons import SCENE_SETTINGS, lesson_showing, scene_showing
+from .widgets.learn_lessons import SCENE_SETTINGS, pick_lesson, scene_showing
 from .widgets.learn_player import PLACE, Showing, as_file, play
 from .widgets.text import note
 
@@ -27,9 +30,10 @@ def render() -> None:
         _offer_scenes(key)
         if key in SCENES:
             note("A scene brings its own points and settings. Yours are kept for the lessons.")
-        showing = scene_showing(SCENES[key]) if key in SCENES else lesson_showing(key)
-        _offer_file(showing)
-    play(showing, {"Lessons": _LESSONS, "Scenes": _SCENES}, _open)
+        build = partial(scene_showing, SCENES[key]) if key in SCENES else pick_lesson(key)
+    latest = play(build, {"Lessons": _LESSONS, "Scenes": _SCENES}, _open)
+    with st.sidebar:
+        _offer_file(latest)
 
 
 def _open(key: str) -> None:
@@ -41,24 +45,19 @@ def _offer_scenes(opened: str) -> None:
     with st.container(horizontal=True, gap="xxsmall", key="scenes"):
         note("Scenes: ask first, then reveal")
         for key, scene in SCENES.items():
-            st.button(
-                scene.short_name,
-                f"scene:{key}",
-                on_click=_open,
-                args=(key,),
-                type="primary" if key == opened else "secondary",
-            )
+            kind: Literal["primary", "secondary"] = "primary" if key == opened else "secondary"
+            st.button(scene.short_name, f"scene:{key}", on_click=_open, args=(key,), type=kind)
 
 
-def _offer_file(showing: Showing) -> None:
+def _offer_file(latest: Callable[[], Showing]) -> None:
     st.download_button(
         "Save this lesson",
-        lambda: as_file(showing),
-        re.sub(r"\W+", "-", showing.title).strip("-") + ".html",
+        lambda: as_file(latest()),
+        re.sub(r"\W+", "-", latest().title).strip("-") + ".html",
         "text/html",
         help="One HTML file that plays offline, at these settings. It holds the points that are drawn.",
         on_click="ignore",
         icon=":material/download:",
-        disabled=showing.lesson is None,
+        disabled=not latest().controls,
         width="stretch",
     )

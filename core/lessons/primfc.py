@@ -52,13 +52,13 @@ class _Fusion:
                 f"Pairs {start + 1:,} to {stop:,} overlap by {highest:.2f} down to {lowest:.2f}: {verdict} jac "
                 f"{self.jac:.2f}, so they {'are' if stop <= passed else 'are not'} linked."
             )
-            yield Step("Overlaps", 4, said, board.show(board.plain, *self._links(stop)), self._tested(stop), True)
+            yield Step("Overlaps", 4, said, board.show(board.only(), *self._links(stop)), self._tested(stop), True)
         said = (
             f"{passed:,} of the {counted(total, 'pair')} of covers that share points {'is' if passed == 1 else 'are'} "
             "linked."
         )
         said = said if total else "No two covers share a point, so there is nothing to test. Raise fog or eps."
-        yield Step("Overlaps", 4, said, board.show(board.plain, *self._links(total)), self._tested(total))
+        yield Step("Overlaps", 4, said, board.show(board.only(), *self._links(total)), self._tested(total))
 
     def fusing(self) -> Iterator[Step]:
         board, growth, n_covers = self.board, self.growth, len(self.covers.centers)

@@ -91,8 +91,7 @@ class Covers:
     def grading(self, cover_paints: Ints) -> Iterator[Step]:
         board, counts = self.board, np.diff(self.grades.indptr)
         shared = np.flatnonzero(counts > 1)
-        paints = board.plain.copy()
-        paints[self.rows[shared]] = ORANGE
+        paints = board.only((self.rows, PLAIN), (self.rows[shared], ORANGE))
         names = ("1 cover", "2 covers", "3 covers", "4 or more")
         tally = np.bincount(counts.clip(1, 4), minlength=5)[1:].tolist()
         bars = (

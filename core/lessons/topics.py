@@ -18,9 +18,9 @@ PRIMFC = Topic(
     "PRI-MFC spreads centres over the points, gives each a round cover, and fuses the covers that share enough points. "
     "Chains of small covers can follow any shape, and nobody has to say how many clusters there are.",
     (
-        ("The cover of centre c", r"C = \{\, x : d(x, c) < \mathrm{eps} \cdot \mathrm{fog} \,\}"),
+        ("The cover of centre c", r"C = \{\, x \mid d(x, c) < \mathrm{eps} \cdot \mathrm{fog} \,\}"),
         ("A point's grade in it", r"\mu(x, c) = 1 - \frac{d(x, c)}{\mathrm{eps} \cdot \mathrm{fog}}"),
-        ("Two covers fuse if", r"J(A, B) = \frac{|A \cap B|}{|A \cup B|} > \mathrm{jac}"),
+        ("Two covers fuse if", r"J(A, B) = \frac{{\left|A \cap B\right|}}{{\left|A \cup B\right|}} > \mathrm{jac}"),
     ),
     "With n points and m centres, at most n × m distances; a spatial index saves most of them in few dimensions. "
     "A tiny eps, or many columns, makes nearly every point a centre.",
@@ -51,7 +51,7 @@ DBSC = Topic(
     (
         ("Of a group's M sorted distances, the cut-off is", r"d_c = d_{(\lceil \alpha M \rceil)}"),
         ("For a group of m nodes", r"M = \frac{m (m - 1)}{2}"),
-        ("The density of node x in group G", r"\rho(x) = |\{\, z \in G : d(x, z) < d_c \,\}|"),
+        ("The density of node x in group G", r"\rho(x) = {\left|\{\, z \in G \mid d(x, z) < d_c \,\}\right|}"),
     ),
     "About n log n in few dimensions. Each round leaves roughly a fifth of its nodes, so the first round is most of "
     "it.",
@@ -81,7 +81,10 @@ AHCHF = Topic(
     "weighs the attributes from the data, and keeps merging the two clusters whose centres are closest.",
     (
         ("The combined weight of attribute j", r"w_j = \frac{\sqrt{a_j b_j}}{\sum_i \sqrt{a_i b_i}}"),
-        ("The distance, on cells of L values", r"d(A, B) = \sum_j \frac{w_j}{L_j} \sum_k |A_{jk} - B_{jk}|"),
+        (
+            "The distance, on cells of L values",
+            r"d(A, B) = \sum_j \frac{w_j}{L_j} \sum_k {\left|A_{jk} - B_{jk}\right|}",
+        ),
         ("Each end of a centre of c members", r"z = 1 - \prod_i (1 - x_i)^{1/c}"),
     ),
     "About n² × D in practice, for n objects of D padded values. A centre never grows longer than its members.",
@@ -110,7 +113,7 @@ KMEANS = Topic(
     (
         ("It lowers the sum of squares", r"W = \sum_j \sum_{x \in C_j} d(x, m_j)^2"),
         ("Assign", r"j(x) = \underset{j}{\operatorname{argmin}} \; d(x, m_j)"),
-        ("Move", r"m_j = \frac{1}{|C_j|} \sum_{x \in C_j} x"),
+        ("Move", r"m_j = \frac{1}{{\left|C_j\right|}} \sum_{x \in C_j} x"),
     ),
     "n × k distances in each round, and usually a few dozen rounds at most.",
     (
@@ -154,7 +157,7 @@ SILHOUETTE = Topic(
     "A silhouette asks whether a point is nearer to its own cluster than to the next, from −1 to 1. It needs no true "
     "classes. It favours round clusters, so perfectly found rings score badly.",
     (
-        ("Within its cluster A", r"a = \frac{1}{|A| - 1} \sum_{y \in A} d(x, y)"),
+        ("Within its cluster A", r"a = \frac{1}{{\left|A\right|} - 1} \sum_{y \in A} d(x, y)"),
         ("To the next cluster", r"b = \min_{B \neq A} \frac{1}{|B|} \sum_{y \in B} d(x, y)"),
         ("The silhouette", r"s = \frac{b - a}{\max(a, b)}"),
     ),

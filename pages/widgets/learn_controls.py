@@ -68,10 +68,6 @@ def algorithm_controls(prepared: Prepared, key: str, prefix: str, defaults: Sett
     return controls
 
 
-def values_of(controls: Sequence[Control]) -> dict[str, Value]:
-    return {control.name: control.value for control in controls}
-
-
 def _stops(prepared: Prepared, key: str, parameter: Parameter) -> Sequence[float]:
     low, high = slider_span(prepared, key, parameter)
     if parameter.kind == "distance":

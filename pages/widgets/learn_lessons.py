@@ -1,4 +1,4 @@
-"""Reads the controls of a lesson or a scene, and builds it. Call these in the sidebar."""
+"""Reads the controls of a lesson or a scene, and builds it."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -7,6 +7,7 @@ from functools import partial
 import streamlit as st
 
 from core.algorithms.catalog import CATALOG
+from core.algorithms.entry import Settings
 from core.algorithms.hesitant import EXPANSIONS
 from core.clustering import suggest
 from core.data.prepare import Prepared
@@ -23,7 +24,7 @@ from . import hesitant_data, settings
 from .colors import steady_colors
 from .data_picker import pick_data, put_drawing
 from .drawing import DRAWN, drawn_colors, drawn_points, redraw
-from .learn_controls import algorithm_controls, choice, slider, values_of
+from .learn_controls import Control, algorithm_controls, choice, slider
 from .learn_player import Showing
 
 SCENE_SETTINGS = "learn.set."
@@ -31,6 +32,7 @@ _SCORED = ("kmeans", "primfc", "dbsc")
 _PAINTABLE = ("primfc", "dbsc", "kmeans")
 _POINT = "view.point"
 _MOST_CLASSES = 30
+_NO_POINTS = "Drag on the sheet to paint points. The clustering follows each stroke."
 _NO_FILE = "Upload or paste a table in the sidebar."
 
 
@@ -39,50 +41,44 @@ def scene_showing(scene: Scene) -> Showing:
         scene.left.board().prepared, scene.left.algorithm, SCENE_SETTINGS, scene.left.settings
     )
     recolor = partial(steady_colors, "scene", scene.key)
-    showing = Showing(scene.key, scene.name, controls=controls, scene=scene)
-    return _built(showing, lambda: stage_scene(scene, values_of(controls), recolor)[0])
+    showing = Showing(scene.key, scene.name, scene=scene)
+    return _built(showing, controls, lambda moved: stage_scene(scene, moved, recolor)[0])
 
 
-def lesson_showing(topic: str) -> Showing:
-    showing = Showing(topic, TOPICS[topic].name)
-    if topic != "ahchf":
-        showing = replace(showing, paintable=settings.stored("data") == DRAWN and topic in _PAINTABLE)
+def pick_lesson(topic: str) -> Callable[[], Showing]:
+    """Draws the lesson's choice of data in the current container. The result reads the sliders and builds it."""
+    showing = Showing(topic, TOPICS[topic].name, paintable=settings.stored("data") == DRAWN and topic in _PAINTABLE)
     try:
-        return _on_table(showing) if topic == "ahchf" else _on_points(showing, topic)
+        return _pick_table(showing) if topic == "ahchf" else _pick_points(showing, topic)
     except InputError as error:
         unpainted = showing.paintable and len(drawn_points()) < 2
-        return replace(
-            showing,
-            problem="Drag on the sheet to paint points. The clustering follows each stroke."
-            if unpainted
-            else str(error),
-        )
+        return partial(replace, showing, problem=_NO_POINTS if unpainted else str(error))
 
 
-def _on_points(showing: Showing, topic: str) -> Showing:
+def _pick_points(showing: Showing, topic: str) -> Callable[[], Showing]:
     data = pick_data()
     if data is None:
         raise InputError(_NO_FILE)
     board = _pick_board(data.prepared)
-    names, help = {key: CATALOG[key].name for key in _SCORED}, "The algorithm whose result is scored."
-    algorithm = ALGORITHM_OF.get(topic) or settings.choice(
-        "Clusters from", "learn.of", names, "kmeans", help, style="buttons"
-    )
+    prepared, algorithm = board.prepared, ALGORITHM_OF.get(topic)
+    if algorithm is None:
+        names, help = {key: CATALOG[key].name for key in _SCORED}, "The algorithm whose result is scored."
+        algorithm = settings.choice("Clusters from", "learn.of", names, "kmeans", help, style="buttons")
     help = "Plays K-means on the same points, with as many clusters."
     beside = topic in ("primfc", "dbsc") and settings.switch("K-means beside it", "beside", False, help)
-    defaults = {**suggest(board.prepared, algorithm), **({"start": "random"} if topic == "kmeans" else {})}
-    if topic == "agreement" and "n_clusters" in defaults and 1 < len(board.prepared.class_names) <= _MOST_CLASSES:
-        defaults["n_clusters"] = len(board.prepared.class_names)  # A square table is the one to learn to read.
-    controls = algorithm_controls(board.prepared, algorithm, "set.", defaults)
+    defaults = {**suggest(prepared, algorithm), **({"start": "random"} if topic == "kmeans" else {})}
+    if topic == "agreement" and "n_clusters" in defaults and 1 < len(prepared.class_names) <= _MOST_CLASSES:
+        defaults["n_clusters"] = len(prepared.class_names)  # A square table is the one to learn to read.
+    recolor = partial(steady_colors, "explore", prepared.table.digest)
+    recolor = partial(drawn_colors, prepared.values) if showing.paintable else recolor
 
-    def build() -> Lesson:
-        recolor = partial(steady_colors, "explore", board.prepared.table.digest)
-        recolor = partial(drawn_colors, board.prepared.values) if showing.paintable else recolor
-        chosen, point = {**defaults, **values_of(controls)}, settings.stored_number(_POINT, -1)
-        lesson, coloring = teach(topic, board, chosen, recolor, algorithm=algorithm, point=point)
+    def lesson_at(moved: Settings) -> Lesson:
+        point = settings.stored_number(_POINT, -1)
+        lesson, coloring = teach(topic, board, {**defaults, **moved}, recolor, algorithm=algorithm, point=point)
         return beside_kmeans(lesson, coloring, board) if beside else lesson
 
-    return _built(replace(showing, controls=controls, point_key=_POINT if topic == "silhouette" else ""), build)
+    showing = replace(showing, point_key=_POINT if topic == "silhouette" else "")
+    return lambda: _built(showing, algorithm_controls(prepared, algorithm, "set.", defaults), lesson_at)
 
 
 def _pick_board(prepared: Prepared) -> Board:
@@ -104,25 +100,28 @@ def _pick_board(prepared: Prepared) -> Board:
     return board
 
 
-def _on_table(showing: Showing) -> Showing:
+def _pick_table(showing: Showing) -> Callable[[], Showing]:
     data = hesitant_data.pick_data(hesitant_data.pick_source())
     if data is None:
         raise InputError(_NO_FILE)
-    most = min(len(data.table.objects), MOST_OBJECTS)
-    paddings = {name: name.capitalize() for name in EXPANSIONS}
-    k = slider("k", "hf.fit.lesson_k", "k", "The number of clusters.", range(1, most + 1), min(3, most))
-    padding = choice("padding", "learn.padding", "Padding", "What a short cell is filled up with.", paddings, "mean")
 
-    def build() -> Lesson:
+    def controls() -> list[Control]:
+        most, paddings = min(len(data.table.objects), MOST_OBJECTS), {name: name.capitalize() for name in EXPANSIONS}
+        return [
+            slider("k", "hf.fit.lesson_k", "k", "The number of clusters.", range(1, most + 1), min(3, most)),
+            choice("padding", "learn.padding", "Padding", "What a short cell is filled up with.", paddings, "mean"),
+        ]
+
+    def lesson_at(moved: Settings) -> Lesson:
         recolor = partial(steady_colors, "ahchf", data.digest)
-        return teach_ahchf(data.table, data.source.name, int(k.value), str(padding.value), recolor)[0]
+        return teach_ahchf(data.table, data.source.name, int(moved["k"]), str(moved["padding"]), recolor)[0]
 
-    return _built(replace(showing, controls=(k, padding)), build)
+    return lambda: _built(showing, controls(), lesson_at)
 
 
-def _built(showing: Showing, build: Callable[[], Lesson]) -> Showing:
+def _built(showing: Showing, controls: list[Control], lesson_at: Callable[[Settings], Lesson]) -> Showing:
     try:
-        lesson = build()
+        lesson = lesson_at({control.name: control.value for control in controls})
     except InputError as error:
-        return replace(showing, problem=str(error))
-    return replace(showing, lesson=lesson, title=lesson.title)
+        return replace(showing, controls=controls, problem=str(error))
+    return replace(showing, controls=controls, lesson=lesson, title=lesson.title)

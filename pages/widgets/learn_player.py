@@ -1,6 +1,5 @@
 """Shows a lesson in the player, hears from it, and writes the same player into a file."""
 
-import zlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
@@ -22,7 +21,7 @@ from .learn_controls import Control
 
 PLACE = ("learn.stage", "learn.step")
 _PARTS = ("parts", "pane", "scatter", "marks", "charts", "tables", "transport", "controls", "brush", "texts", "player")
-_KEY, _SERIAL = "player", "player_serial"
+_KEY, _SERIAL, _OUTDATED = "player", "player_serial", "player_outdated"
 
 Menu = Mapping[str, Mapping[str, str]]
 
@@ -44,25 +43,52 @@ class Showing:
     point_key: str = ""
 
 
-def play(showing: Showing, menu: Menu, open_item: Callable[[str], None]) -> None:
-    """`menu` has groups of keys and names. It replaces the sidebar while presenting, and calls `open_item`."""
-    keys = [control.key for control in showing.controls] + [showing.point_key] * bool(showing.point_key)
+def play(build: Callable[[], Showing], menu: Menu, open_item: Callable[[str], None]) -> Callable[[], Showing]:
+    """Shows what `build` gives. A move of a slider reruns that alone, and the result of this gives its latest.
+
+    `menu` has groups of keys and names. It replaces the sidebar while presenting, and calls `open_item`.
+    """
+    showing: Showing | None = None
+
+    def latest() -> Showing:
+        assert showing
+        return showing
 
     def hear() -> None:
         message = st.session_state[_KEY]["message"] or {}
         st.session_state[_SERIAL] = message.get("serial")
-        for key, value in message.get("values", {}).items():
-            if key in keys:
-                settings.put(key, value)
-        if message.get("reset"):
-            settings.forget(*keys)
-        if "points" in message:
-            drawing.redraw(np.reshape(message["points"], (-1, 2)))
-        if message.get("undo"):
-            drawing.undo()
-        if "open" in message:
-            open_item(message["open"])
+        st.session_state[_OUTDATED] = _obey(message, latest(), open_item)
 
+    @st.fragment
+    def player() -> None:
+        nonlocal showing
+        if st.session_state.pop(_OUTDATED, False):
+            st.rerun()
+        showing = build()
+        _mount(showing, menu, hear)
+
+    player()
+    return latest
+
+
+def _obey(message: Mapping[str, Any], showing: Showing, open_item: Callable[[str], None]) -> bool:
+    """True if more than the player has to change."""
+    keys = [key for key in (showing.point_key, *(control.key for control in showing.controls)) if key]
+    for key, value in message.get("values", {}).items():
+        if key in keys:
+            settings.put(key, value)
+    if "reset" in message:
+        settings.forget(*keys)
+    if "points" in message:
+        drawing.redraw(np.reshape(message["points"], (-1, 2)))
+    if "undo" in message:
+        drawing.undo()
+    if "open" in message:
+        open_item(message["open"])
+    return not message.keys().isdisjoint(("points", "undo", "open"))
+
+
+def _mount(showing: Showing, menu: Menu, hear: Callable[[], None]) -> None:
     sheet = None
     if showing.paintable:
         sheet = {
@@ -80,8 +106,7 @@ def play(showing: Showing, menu: Menu, open_item: Callable[[str], None]) -> None
         "place": {"stage": settings.stored(PLACE[0]), "step": settings.stored_number(PLACE[1], 1)},
         "presenting": settings.stored("learn.present") == "true",
         "serial": st.session_state.get(_SERIAL),
-        # The page rewrites the address when a setting changes, and the player must then add its place again.
-        "address": zlib.crc32(settings.as_query().encode()),
+        "query": settings.as_query(),
     }
     script = _script() + web_file("learn_dashboard.js")
     component = st.components.v2.component(

@@ -26,7 +26,7 @@ class Brush {
   show(drawing, settled) {
     this.drawing = drawing;
     this.element.hidden = !drawing;
-    this.pane.area.classList.toggle("lp-paintable", Boolean(drawing));
+    this.pane.bounded = Boolean(drawing);
     if (!drawing || !settled || this.last) return;
     this.sheet = unpack(drawing.sheet);
     this.points = Array.from(this.sheet.x, (x, i) => [x, this.sheet.y[i]]);

@@ -25,7 +25,7 @@ class Outbox {
 
 function writeAddress({ root, transport, presenting, props }) {
   if (!root.isConnected || !props) return;
-  const query = new URLSearchParams(location.search);
+  const query = new URLSearchParams(props.query);
   const { stage, step } = transport.place;
   const values = { stage: transport.index && stage, step: step > 1 && step, present: presenting };
   for (const [name, value] of Object.entries(values)) value ? query.set(`learn.${name}`, value) : query.delete(`learn.${name}`);

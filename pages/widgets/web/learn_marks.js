@@ -1,7 +1,7 @@
 // What is drawn over the points: circles, links, arrows, centres, names, and the means with their borders.
 const TONES = {
   soft: { width: 1, alpha: 0.3 },
-  firm: { width: 1.3, alpha: 0.75 },
+  firm: { width: 1.7, alpha: 0.8 },
   strong: { width: 2.4, alpha: 1 },
   dashed: { width: 1.4, alpha: 0.85 },
 };
@@ -57,7 +57,7 @@ const MARKS = {
     });
   },
   centres({ pane, dot }, { x, y, color, count }) {
-    diamond(pane, x, y, clamp((pane.em * 1.9) / Math.sqrt(count + 15), dot * 0.95, pane.em * 0.44), color, pane.paper);
+    diamond(pane, x, y, clamp((pane.em * 1.6) / Math.sqrt(count + 11), dot * 0.95, pane.em * 0.44), color, pane.paper);
   },
   halos({ pane, dot }, { x, y, color, width, alpha }) {
     pane.stroke(color, width, alpha, (pen) => pen.arc(x, y, dot + pane.em * 0.3, 0, 2 * Math.PI));

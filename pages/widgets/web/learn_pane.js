@@ -32,7 +32,10 @@ class Pane {
     const [width, height, ratio] = [area.clientWidth, area.clientHeight, devicePixelRatio];
     Object.assign(this, { width, height, ratio, ink: style.color, paper: style.borderTopColor, font: style.fontFamily });
     this.em = parseFloat(style.fontSize);
-    Object.assign(this.canvas, { width: Math.round(width * ratio), height: Math.round(height * ratio) });
+    const pixels = { width: Math.round(width * ratio), height: Math.round(height * ratio) };
+    if (pixels.width !== this.canvas.width || pixels.height !== this.canvas.height) Object.assign(this.canvas, pixels);
+    this.pen.resetTransform();
+    this.pen.clearRect(0, 0, pixels.width, pixels.height);
     this.pen.scale(ratio, ratio);
     this.pen.lineJoin = this.pen.lineCap = "round";
     const time = this.glide ? clamp((performance.now() - this.started) / this.glide, 0, 1) : 1;

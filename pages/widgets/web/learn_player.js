@@ -18,11 +18,11 @@ class Player {
     this.introButton = button("Introduction", () => this.introduce(this.intro.hidden), "The idea, its formulas and its cost (I)");
     this.presentButton = button("Present", () => this.present(!this.presenting), "Large type and nothing else (P)");
     const side = make("div.lp-column", {}, this.code, this.side.element);
-    this.main.element.prepend(this.brush.element);
     root.append(
       make("div.heading.lp-header", {}, this.title, this.aside, this.menu, this.zoomButton, this.introButton, this.presentButton),
       this.question.element,
       this.controls.element,
+      this.brush.element,
       make("div.lp-stage", {}, this.main.element, this.rival.element, side, make("div.lp-told", {}, ...this.sentences, this.problem), this.intro),
       this.transport.element,
       this.notes,
@@ -49,16 +49,19 @@ class Player {
     this.aside.textContent = props.aside;
     this.problem.textContent = props.problem;
     this.notes.textContent = [props.point_key && "Click any point to ask about that one.", ...(lesson?.notes ?? [])].join(" ").trim();
+    this.introButton.hidden = !lesson;
     this.zoomButton.hidden = ![lesson, lesson?.rival].some((one) => one?.steps.some(({ main }) => main.focus));
     root.classList.toggle("lp-paired", Boolean(lesson?.rival));
     root.classList.toggle("lp-empty", !lesson);
+    root.classList.toggle("lp-drawing", Boolean(props.drawing));
     this.question.show(props.scene);
     this.controls.show(props.controls, props.reset, settled);
     this.brush.show(props.drawing, settled);
     this.menu.hidden = !props.menu.length;
     if (!this.menu.length) this.menu.append(...props.menu.map(([label, options]) => make("optgroup", { label }, ...options.map(([key, name]) => new Option(name, key)))));
     this.menu.value = props.opened;
-    if (place) this.transport.pause(), this.introduce(false), (this.transport.place = place);
+    if (place || !lesson) this.transport.pause(), this.introduce(false);
+    if (place) this.transport.place = place;
     if (lesson && (changed || place)) {
       this.code.replaceChildren(...codeLines(lesson.topic));
       this.intro.replaceChildren(...introduction(lesson.topic));

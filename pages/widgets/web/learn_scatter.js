@@ -26,6 +26,8 @@ function drawScatter(pane, view, time) {
   const scene = { pane, plane, camera, frame, dot, paints: view.paints, x: Array.from(plane.x, camera.x), y: Array.from(plane.y, camera.y) };
   const layer = (...kinds) =>
     marks.filter(({ kind }) => kinds.includes(kind)).forEach((mark) => drawMark(scene, { ...mark, radius: radii[mark.key] ?? mark.radius }));
+  const [left, top] = [camera.x(across.low), camera.y(up.high)];
+  if (pane.bounded) pane.stroke(pane.look.grey, 1.5, 0.8, () => pen.rect(left, top, camera.x(across.high) - left, camera.y(up.low) - top));
   if (means?.borders) drawBorders(scene, means);
   layer("circles");
   drawPoints(scene);
