@@ -61,7 +61,7 @@ def repaint(names: list[str]) -> None:
     """From a step of a slider to the repaint. Each view has a seed of its own, so that no fit is remembered."""
     cases = {view: (f"hh.show={view}&hh.set.kmeans.random_state={seed}", "k") for seed, view in enumerate(_VIEWS)}
     cases["study"] = ("hh.show=study", "eps")
-    cases["primfc"] = ("hh.algorithm=primfc", "fog")
+    cases["primfc"] = ("hh.algorithm=primfc&hh.set.primfc.eps=0.4&hh.set.primfc.jac=0.45", "eps")
     cases["beside"] = ("hh.algorithm=dbsc&hh.beside=true", "k")
     with chromium() as browser, serving() as url:
         app = Dashboard(browser, url)
