@@ -51,6 +51,12 @@ def kernel(function: F) -> F:
     return kernel_with()(function)
 
 
+# Without reference counting, kernels that allocate nothing compile sooner and pass arrays for free.
+lean_kernel = kernel_with(_nrt=False, no_cfunc_wrapper=True)
+# A real call copies every field of every array in a named tuple, which costs more than a small step does.
+inlined_kernel = kernel_with(_nrt=False, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+
+
 def map_chunks(work: Callable[[int, int], T], count: int, chunk_size: int) -> list[T]:
     """`work(start, stop)` for each chunk of `range(count)`, on all cores, with the results in chunk order.
 

@@ -22,9 +22,9 @@ def _sizes_and_first_rows(groups: Ints, n_groups: int) -> tuple[Ints, Ints]:
 
 def number_groups(sizes: Ints, first_rows: Ints, min_size: int = 1) -> Ints:
     """A cluster number for each group: from 0 by falling size, then by first row; -1 below `min_size`."""
-    numbers = np.empty(len(sizes), np.int64)
-    numbers[np.lexsort((first_rows, -sizes))] = np.arange(len(sizes))
-    numbers[sizes < max(min_size, 1)] = OUTLIER
+    kept = np.flatnonzero(sizes >= max(min_size, 1))
+    numbers = np.full(len(sizes), OUTLIER, np.int64)
+    numbers[kept[np.lexsort((first_rows[kept], -sizes[kept]))]] = np.arange(len(kept))
     return numbers
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..arrays import Floats, Ints
-from .kdtree import lean_kernel
+from ..compiled import lean_kernel
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 

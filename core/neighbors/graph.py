@@ -4,8 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ..arrays import Floats, Ints
-from ..compiled import map_chunks
-from .kdtree import lean_kernel
+from ..compiled import lean_kernel, map_chunks
 from .members import list_members
 
 # Each chunk needs a table as long as the data, so their number is bounded.

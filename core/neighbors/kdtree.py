@@ -6,18 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..compiled import kernel_with, map_chunks
+from ..compiled import lean_kernel, map_chunks
 from .lanes import LANES
 
 # Larger nodes split at the mean, which tends to fall between clusters; smaller ones split so as to fill their leaves.
 _FILL_BELOW = 8 * LANES
 _SAMPLE = 48
 _ROWS_PER_CHUNK = 32_768
-
-# Without reference counting, kernels that allocate nothing compile sooner and pass arrays for free.
-lean_kernel = kernel_with(_nrt=False, no_cfunc_wrapper=True)
-# A real call copies every field of every array in a named tuple, which costs more than a small step does.
-inlined_kernel = kernel_with(_nrt=False, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
 
 
 class KDTree(NamedTuple):

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..arrays import Ints
-from .kdtree import lean_kernel
+from ..compiled import lean_kernel
 
 
 def list_members(group: Ints) -> tuple[Ints, Ints]:

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..compiled import map_chunks
-from .kdtree import KDTree, inlined_kernel, lean_kernel
+from ..compiled import inlined_kernel, lean_kernel, map_chunks
+from .kdtree import KDTree
 from .lanes import LANES, first_lane, near_box, near_query
 
 _ROUNDING = 2.0**-23  # Twice that of float32.

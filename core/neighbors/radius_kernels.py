@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Ints
-from .kdtree import lean_kernel
+from ..compiled import lean_kernel
 from .lanes import LANES
 from .radius_lanes import keep_nearer, lanes_near_box, lanes_near_point, lanes_within
 

@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...compiled import map_chunks
+from ...compiled import lean_kernel, map_chunks
 from ...hierarchy import Tree
-from ...neighbors.kdtree import build_kdtree, lean_kernel
+from ...neighbors.kdtree import build_kdtree
 from ..distinct import DistinctRows
 from .merges import Clusters, Merges, empty_merges
 from .ward import BUCKET, merge_groups, scratch_for

@@ -3,8 +3,8 @@
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...compiled import map_chunks
-from ...neighbors.kdtree import inlined_kernel, lean_kernel, select
+from ...compiled import inlined_kernel, lean_kernel, map_chunks
+from ...neighbors.kdtree import select
 from .groups import Groups
 from .pair_rank import ranked_square
 

@@ -11,8 +11,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ...arrays import Floats, Ints
+from ...compiled import inlined_kernel, lean_kernel
 from ...hierarchy import find_root
-from ...neighbors.kdtree import inlined_kernel, lean_kernel
 from ...progress import report
 from .merges import Clusters, Merges, empty_merges, record_merge
 

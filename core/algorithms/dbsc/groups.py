@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Floats, Ints
+from ...compiled import lean_kernel
 from ...hierarchy import find_root
-from ...neighbors.kdtree import lean_kernel
 from ...neighbors.members import list_members
 
 

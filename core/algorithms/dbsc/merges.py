@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...neighbors.kdtree import inlined_kernel
+from ...compiled import inlined_kernel
 
 
 class Clusters(NamedTuple):

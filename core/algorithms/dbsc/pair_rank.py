@@ -8,8 +8,8 @@ patterns, which sort as they do.
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...compiled import map_chunks
-from ...neighbors.kdtree import KDTree, build_kdtree, inlined_kernel, lean_kernel
+from ...compiled import inlined_kernel, lean_kernel, map_chunks
+from ...neighbors.kdtree import KDTree, build_kdtree
 from ...neighbors.lanes import LANES
 
 _BIN_BITS = 13

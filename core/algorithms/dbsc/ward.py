@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...neighbors.kdtree import inlined_kernel, lean_kernel
+from ...compiled import inlined_kernel, lean_kernel
 from .density import squared_distance
 from .merges import Clusters, Merges, record_merge
 

@@ -9,8 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from ...arrays import Floats, Ints
-from ...compiled import map_chunks
-from ...neighbors.kdtree import lean_kernel
+from ...compiled import lean_kernel, map_chunks
 from ...neighbors.lanes import LANES, first_lane
 from ...neighbors.radius import Matches, build_tree, matched_pairs, search
 from ...neighbors.radius_kernels import ONE, PointTree

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...neighbors.kdtree import lean_kernel
+from ...compiled import lean_kernel
 from .fusion import Fusion
 
 JACS = np.arange(100) / 100
