@@ -26,7 +26,7 @@ _STEPS = (
 )  # fmt: skip
 _REST = ("Other", "Not stated")
 _LEAST_WRITTEN_SHARE = 0.1
-_MOST_POINTS = 10_000
+_MOST_POINTS = 5_000
 # Across the whole figure, since names are long.
 _LEGEND = {"xref": "container", "yref": "container", "yanchor": "top", "font": {"size": 12}, "traceorder": "normal"}
 
@@ -39,6 +39,9 @@ def money_scatter(
     figure = scatter(projection, coloring, RowDetails.of(prepared), most_points=_MOST_POINTS)
     layout = figure["layout"]
     layout["legend"] |= _LEGEND
+    # Plotly draws every point again each time that it widens a margin, and amounts are short.
+    layout["margin"] |= {"l": 76, "b": 52}
+    layout["xaxis"]["automargin"] = layout["yaxis"]["automargin"] = False
     for key in ("scaleanchor", "scaleratio"):
         layout["yaxis"].pop(key, None)
     for name, column, about in zip(("xaxis", "yaxis"), columns, projection.axes, strict=False):
