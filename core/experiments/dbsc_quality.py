@@ -103,7 +103,7 @@ def judge_quality(sheets: Sequence[Sheet]) -> Verdict:
         ruling([all(wins), sum(wins) > behind]),
         f"DBSC's mean {first.title} is {first[DBSC.name, MEAN].text}: {tallies[0].named()}. Over the three metrics it "
         f"is ahead in {sum(wins)} of {len(wins)} comparisons and behind in {behind or 'none'}."
-        + (f" DBSC-Fusion, which is ours and not the paper's, has {fusion.text}." if fusion.values else ""),
+        + (f" DBSC-Fusion, ours and designed with these tables in view, has {fusion.text}." if fusion.values else ""),
     )
 
 
