@@ -37,10 +37,6 @@ class Tree:
         groups = groups_after(self.linkage, self.n_leaves - n_clusters)
         return number_by_size(np.append(groups, OUTLIER)[self.leaf_of_row])
 
-    def clusters_at(self, height: float) -> int:
-        """How many clusters a level line at `height` leaves, in a dendrogram that draws the running maximum."""
-        return 1 + int(np.count_nonzero(np.maximum.accumulate(self.linkage[:, 2]) > height))
-
 
 def check_n_clusters(n_clusters: int, most: int, of: str = "distinct rows") -> None:
     """Refuse a number of clusters that the data cannot give."""

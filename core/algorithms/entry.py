@@ -53,13 +53,14 @@ class Cut:
     """A parameter that only cuts the fitted tree, so that changing it needs no new fit.
 
     The tree is fitted with the parameter at `placeholder`. `merges(model, value)` counts the merges below the cut,
-    `value_at(model, height)` is the value that cuts at a height, and `height_of` is its inverse where one exists.
+    `value_at(heights, height)` is the value that cuts at a height, given those of the last merges, and `height_of` is
+    its inverse where one exists.
     """
 
     parameter: str
     placeholder: Value
     merges: Callable[[Any, Any], int]
-    value_at: Callable[[Any, float], Value]
+    value_at: Callable[[Floats, float], Value]
     height_of: Callable[[Any], float] | None = None
 
 

@@ -1,5 +1,6 @@
 """The views of one clustering that stand beside its scatterplot."""
 
+import numpy as np
 import streamlit as st
 
 from core.analysis.metrics import score
@@ -7,7 +8,7 @@ from core.analysis.sweep import explain_measure, measures_for, sweep
 from core.clustering import Clustering, suggest
 from core.data.prepare import Prepared
 from core.grids import significant
-from core.plots.dendrogram import dendrogram_of
+from core.plots.dendrogram import MOST_LEAVES, dendrogram_of
 from core.plots.parameter_map import parameter_map
 from core.plots.quality import distance_curve, silhouette_plot, sizes_chart
 from core.plots.style import Coloring
@@ -46,11 +47,14 @@ def show_panes(prepared: Prepared, clustering: Clustering, coloring: Coloring, p
 
 
 def _dendrogram(clustering: Clustering, coloring: Coloring, prefix: str, height: int) -> None:
-    cut = clustering.algorithm.cut
+    assert clustering.tree
+    algorithm, cut = clustering.algorithm, clustering.algorithm.cut
+    # The session keeps this callback, even after its tab has closed, so it must not hold a large model.
+    heights = np.maximum.accumulate(clustering.tree.linkage[:, 2])[1 - MOST_LEAVES :].copy()
 
     def move_cut(_: float, level: float) -> None:
         assert cut
-        put_settings(prefix, clustering.algorithm, {cut.parameter: cut.value_at(clustering.model, level)})
+        put_settings(prefix, algorithm, {cut.parameter: cut.value_at(heights, level)})
 
     name = "Dendrogram: click to move the cut" if cut else "Dendrogram"
     plot(dendrogram_of(clustering, coloring), "dendrogram", name, height, on_click=move_cut if cut else None)

@@ -1,10 +1,13 @@
 """scikit-learn's DBSCAN and HDBSCAN, within bounded memory, and the radius that suits DBSCAN."""
 
+from itertools import groupby
+
 import numpy as np
 from sklearn import cluster
 from sklearn.metrics import pairwise_distances_chunked
 
 from ...arrays import Floats, Ints
+from ...aside import in_own_process
 from ...errors import InputError, LimitError
 from ...hierarchy import Tree
 from ...neighbors.copies import first_copies
@@ -15,6 +18,9 @@ from .flat import FlatEstimator
 # scikit-learn holds every row's neighbours at once, at 8 bytes each.
 MOST_NEIGHBOR_PAIRS = 50_000_000
 _CURVE_ROWS = 1_000
+_TRIAL_ROWS, _LARGE_SHARE, _PAST_THE_BEND = 5_000, 0.02, 1.4
+# HDBSCAN holds the GIL for all its pairs of rows; this many, times the features, take about a third of a second.
+_BRIEF_WORK = 500_000_000
 
 
 class DBSCAN(FlatEstimator):
@@ -51,7 +57,8 @@ class HDBSCAN(FlatEstimator):
                 f"HDBSCAN's min_cluster_size must be from 2 to the number of rows, {len(X):,}; "
                 f"got {self.min_cluster_size}."
             )
-        model = cluster.HDBSCAN(self.min_cluster_size, copy=True).fit(X)
+        fit = cluster.HDBSCAN(self.min_cluster_size, copy=True).fit
+        model = in_own_process(fit, X) if len(X) ** 2 * (X.shape[1] + 2) > _BRIEF_WORK else fit(X)
         # scikit-learn has no public name for the tree; a test checks this one.
         merges = model._single_linkage_tree_
         self.tree_ = Tree(np.column_stack([merges[name] for name in merges.dtype.names]), np.arange(len(X)))
@@ -71,7 +78,22 @@ def k_distances(X: Floats, min_samples: int) -> Floats:
 
 
 def suggest_radius(X: Floats, min_samples: int) -> float:
-    """The bend of the k-distance curve: its point farthest below the straight line between its ends."""
+    """A radius near the bend of the k-distance curve: its point farthest below the straight line between its ends.
+
+    At the bend itself thin clusters still break, and touching ones are already joined. So a small table tries radii
+    around it, and takes the middle of the longest run that keeps one number of large clusters, two or more.
+    """
     distances = k_distances(X, max(min_samples, 2))
     bend = distances[np.argmax(np.linspace(distances[0], distances[-1], len(distances)) - distances)]
-    return float(bend or distances[-1] or np.ptp(X, axis=0).max() / 100 or 1)
+    bend = float(bend or distances[-1] or np.ptp(X, axis=0).max() / 100 or 1)
+    if len(X) > _TRIAL_ROWS:
+        return bend * _PAST_THE_BEND
+    radii = bend * np.geomspace(0.6, 2.5, 11)
+
+    def count_large(eps: float) -> int:
+        labels = cluster.DBSCAN(eps, min_samples=max(min_samples, 1)).fit_predict(X)
+        return int(np.count_nonzero(np.bincount(labels + 1)[1:] >= _LARGE_SHARE * len(X)))
+
+    runs = [list(run) for count, run in groupby(radii, count_large) if count >= 2]
+    longest = max(reversed(runs), key=len, default=[bend * _PAST_THE_BEND])
+    return float(longest[len(longest) // 2])

@@ -21,8 +21,8 @@ _RESTARTS = 10
 _RESTART_ROWS = 5_000
 _SUGGESTION_ROWS = 1_500
 _TRIED_K = (2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 26, 33)
-# On rings, arcs and noise the silhouette creeps up with k, so each doubling of k has to earn this much.
-_PRICE_OF_DOUBLING = 0.035
+# On rings, arcs and noise the silhouette creeps up with k, so each doubling past a handful has to earn this.
+_PRICE_OF_DOUBLING, _HANDFUL = 0.06, 8
 _ONE_THREAD_ROWS = 200_000
 _thread_pools = ThreadpoolController()
 
@@ -89,7 +89,9 @@ def suggest_k(X: Floats, weights: Floats | None = None) -> int:
         for k in candidates:
             if 2 <= k <= most and k not in scores:
                 labels = lloyd(sample, None, k, n_init=2).labels_
-                scores[k] = silhouettes(sample, number_by_size(labels)).mean - _PRICE_OF_DOUBLING * np.log2(k)
+                scores[k] = silhouettes(sample, number_by_size(labels)).mean - _PRICE_OF_DOUBLING * np.log2(
+                    max(k / _HANDFUL, 1)
+                )
         return max(scores, key=scores.__getitem__, default=1)
 
     rough = best_after(_TRIED_K)

@@ -17,8 +17,8 @@ from ..tree_estimator import TreeEstimator
 from .density import k_distances
 from .kmeans import lloyd
 
-# Average and complete linkage keep every pairwise distance: 576 MB at this size.
-MOST_MATRIX_ROWS = 12_000
+# Average and complete linkage keep every pairwise distance, and fastcluster copies them once: 580 MB at this size.
+MOST_MATRIX_ROWS = 8_500
 MOST_SUBCLUSTERS = 10_000
 _BIRCH_BATCH = 2_000
 
@@ -119,5 +119,5 @@ def _link(rows: Floats, method: str) -> Floats:
     if len(rows) == 1:
         return np.empty((0, 4))
     link = fastcluster.linkage_vector if method in ("ward", "single") else fastcluster.linkage
-    linkage: Floats = link(rows.copy(), method)
+    linkage: Floats = link(rows, method)
     return linkage

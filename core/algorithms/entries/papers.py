@@ -1,4 +1,7 @@
-"""The entries of the papers' methods. AHCHF takes sets of values, not points, and has its own page."""
+"""The entries that come first: the papers' methods, their usual rival, and our own.
+
+AHCHF takes sets of values, not points, and has its own page.
+"""
 
 from dataclasses import asdict, replace
 from typing import Any
@@ -8,6 +11,7 @@ import numpy as np
 from ...arrays import Floats
 from ..entry import Algorithm, Cut, Marks, Overlay, Parameter, Settings, Suggested
 from .shared import ADVICE_ON_K, CUT_BY_K, N_CLUSTERS, SEED, suggest_tree_cut
+from .standard import KMEANS
 
 
 def _eps_span(X: Floats) -> tuple[float, float]:
@@ -102,4 +106,18 @@ DBSC = Algorithm(
     uses_weights=True,
 )
 
-ENTRIES = (PRIMFC, DBSC)
+FUSION = Algorithm(
+    key="fusion",
+    name="DBSC-Fusion",
+    group="our own",
+    summary="DBSC-Fusion is our own method: it keeps DBSC's small first groups, and fuses those that are neighbours.",
+    estimator="dbsc:DBSCFusion",
+    parameters=(N_CLUSTERS,),
+    suggest=suggest_tree_cut,
+    advice=ADVICE_ON_K,
+    cut=CUT_BY_K,
+    tree_height="Cost of fusing (cube root)",
+    uses_weights=True,
+)
+
+ENTRIES = (PRIMFC, DBSC, KMEANS, FUSION)

@@ -18,7 +18,7 @@ CUT_BY_K = Cut(
     "n_clusters",
     placeholder=1,
     merges=lambda model, k: model.tree_.n_leaves - k,
-    value_at=lambda model, height: model.tree_.clusters_at(height),
+    value_at=lambda heights, height: 1 + int(np.count_nonzero(heights > height)),
 )
 ADVICE_ON_K: Mapping[Literal["outliers", "one", "many"], str] = {
     "one": "raise k, or try the log-like transform if the columns are skewed",

@@ -34,6 +34,10 @@ def _suggest_birch(data: Suggested) -> Settings:
     return suggest_tree_cut(data, threshold=significant(suggest_threshold(data.X)))
 
 
+def _suggest_bisecting(data: Suggested) -> Settings:
+    return {name: min(int(k), int(data.fixed["n_leaves"])) for name, k in suggest_round_k(data).items()}
+
+
 KMEANS = Algorithm(
     key="kmeans",
     name="K-means",
@@ -118,7 +122,7 @@ BISECTING = Algorithm(
         Parameter("n_leaves", "Leaves", "How far the tree is grown: the largest k.", "whole", (2, 200), 30, rare=True),
         SEED,
     ),
-    suggest=suggest_tree_cut,
+    suggest=_suggest_bisecting,
     advice=ADVICE_ON_K,
     cut=CUT_BY_K,
     tree_height="Root of the sum of squares",
@@ -150,4 +154,4 @@ AGGLOMERATIVE = Algorithm(
     quick_rows=12_000,
 )
 
-ENTRIES = (KMEANS, DBSCAN, HDBSCAN, BIRCH, BISECTING, AGGLOMERATIVE)
+ENTRIES = (DBSCAN, HDBSCAN, BIRCH, BISECTING, AGGLOMERATIVE)
