@@ -4,18 +4,18 @@ import streamlit as st
 
 from pages.widgets.shell import page, show, warm_up
 
+PAGES = {
+    "explore": ":material/scatter_plot:",
+    "compare": ":material/compare:",
+    "households": ":material/home:",
+    "hesitant": ":material/linear_scale:",
+    "learn": ":material/school:",
+    "papers": ":material/science:",
+}
+
 
 def main() -> None:
-    show(
-        [
-            page("explore", "Explore", ":material/scatter_plot:", default=True),
-            page("compare", "Compare", ":material/compare:"),
-            page("households", "Households", ":material/home:"),
-            page("hesitant", "Hesitant", ":material/linear_scale:"),
-            page("learn", "Learn", ":material/school:"),
-            page("papers", "Papers", ":material/science:"),
-        ]
-    )
+    show([page(module, module.title(), icon, default=module == "explore") for module, icon in PAGES.items()])
 
 
 # As an App, Streamlit leaves the pages/ folder to our navigation.

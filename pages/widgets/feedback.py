@@ -1,5 +1,8 @@
 """Progress for slow work, and messages for bad input."""
 
+import ctypes
+import gc
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,6 +16,7 @@ from .text import as_label, problem
 
 _QUIET_SECONDS = 0.4
 _SECONDS_BETWEEN_UPDATES = 0.1
+_HEAVY_SECONDS = 1.0
 
 
 @contextmanager
@@ -29,7 +33,8 @@ def working() -> Iterator[None]:
     """Shows what `core` reports once a run is slow, and abandons the work when the user has moved on."""
     corner, page = st.container(key="working"), st.container(key="page")
     bar = corner.empty()
-    due, fraction_done, activity = time.monotonic() + _QUIET_SECONDS, 0.0, ""
+    started = time.monotonic()
+    due, fraction_done, activity = started + _QUIET_SECONDS, 0.0, ""
 
     def listen(fraction: float | None, text: str) -> None:
         nonlocal due, fraction_done, activity
@@ -42,6 +47,17 @@ def working() -> Iterator[None]:
             due = time.monotonic() + _SECONDS_BETWEEN_UPDATES
 
     # The spinner appears by itself, so it also covers libraries that report nothing.
-    with corner.spinner("Working", show_time=True), page, listening(listen):
-        yield
-    bar.empty()
+    try:
+        with corner.spinner("Working", show_time=True), page, listening(listen):
+            yield
+        bar.empty()
+    finally:
+        if time.monotonic() - started > _HEAVY_SECONDS:
+            _return_freed_memory()
+
+
+def _return_freed_memory() -> None:
+    """glibc keeps what each thread has freed, so a server would grow to the sum of its threads' peaks."""
+    gc.collect()
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
