@@ -109,7 +109,7 @@ def test_readings_come_from_another_process_and_see_hacs_matrix():
     small, large, refused = dbsc_scaling.take_readings(["HAC"], [1000, 2000, 16_000, 32_000])
     assert large.megabytes >= 2000 * 1999 / 2 * 8 / 1e6
     assert large.megabytes / small.megabytes == pytest.approx(4, rel=0.1)
-    assert "at most 12,000 rows" in refused.missing
+    assert "at most 8,500 rows" in refused.missing
 
 
 def test_the_measuring_process_ends_with_a_stop_and_its_death_costs_one_method(monkeypatch):

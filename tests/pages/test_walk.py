@@ -1,0 +1,114 @@
+"""Walks the pages through samples, algorithms, slider ends and damaged links. Each stop must show something."""
+
+import random
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from app import PAGES
+from core import memory
+from core.algorithms.catalog import CATALOG
+from core.data.samples import SAMPLES
+
+JUNK = [
+    "",
+    "-1",
+    "0",
+    "1e999",
+    "nan",
+    "99999999999",
+    "0.5",
+    "7",
+    "true",
+    "x",
+    "<b>",
+    '["x","?",1]',
+    "[[[",
+    "\x00",
+    "label",
+]
+KEYS = [
+    *("data", "algorithm", "beside", "color", "pane", "map", "panels", "panel.a", "same_k", "set.k", "classes"),
+    *("shape.noise", "shape.seed", "view.axes", "view.3d", "show.primfc"),
+    *(f"prep.{name}" for name in ("features", "reference", "weights", "filters", "id_column", "missing", "scaling")),
+    *(f"set.{panel}primfc.{name}" for panel in ("", "a.") for name in ("eps", "fog", "jac", "min_cluster_size")),
+    "set.b.kmeans.n_clusters",
+]
+
+
+@pytest.fixture(autouse=True)
+def remembering(monkeypatch):
+    monkeypatch.setattr(memory, "_recall", None)
+    memory.keep_results(200)
+
+
+def one_page(module):
+    from pages.widgets.shell import page, show
+
+    show([page(module, module, "🧪", default=True)])
+
+
+def visit(module, query):
+    app = AppTest.from_function(one_page, args=(module,), default_timeout=120)
+    app.query_params.update(query)
+    return shown(app, query)
+
+
+def shown(app, how):
+    app.run()
+    assert not app.exception, (how, app.exception[0].message, *app.exception[0].stack_trace[-3:])
+    said = " ".join(element.proto.body for element in app.get("html"))
+    assert len(app.get("bidi_component")) > 1 or 'role="alert"' in said or "Upload" in said, how
+    return app
+
+
+def controls_of(app):
+    """The keys under which the page's controls live in the URL."""
+    widgets = [*app.slider, *app.select_slider, *app.selectbox, *app.multiselect, *app.toggle, *app.get("button_group")]
+    return sorted({widget.key.rsplit(":", 1)[0] for widget in widgets if widget.key and ":" in widget.key})
+
+
+@pytest.mark.parametrize("sample", SAMPLES)
+def test_every_sample_opens_on_every_page_that_takes_it(sample):
+    for module in ("explore", "compare", "learn"):
+        visit(module, {"data": sample})
+
+
+@pytest.mark.parametrize("algorithm", CATALOG)
+def test_every_algorithm_at_both_ends_of_its_sliders(algorithm):
+    rng = random.Random(algorithm)
+    query = {"data": rng.choice(["iris", "glass", "blobs", "ecoli"]), "shape.size": "150", "algorithm": algorithm}
+    for pane in ("tree", "sizes", "silhouette"):
+        app = visit("explore", {**query, "pane": pane, "beside": "true", "color": rng.choice(["class", "grade"])})
+    for parameter in CATALOG[algorithm].parameters:
+        key = f"set.{algorithm}.{parameter.name}:"
+        for end in (0, -1):
+            for slider in [one for one in app.slider if one.key.startswith(key)]:
+                slider.set_value(type(slider.value)((slider.min, slider.max)[end]))
+            for slider in [one for one in app.select_slider if one.key.startswith(key)]:
+                slider.set_value(float(slider.options[end].replace(",", "")))
+            shown(app, (query, key, end))
+
+
+@pytest.mark.parametrize("module", PAGES)
+def test_every_slider_end_and_every_switch_of_a_page(module):
+    start = {"data": "blobs", "shape.size": "100"}
+    app = visit(module, start)
+    queries = [
+        {slider.key.rsplit(":", 1)[0]: str(end)}
+        for slider in app.slider
+        for end in (slider.min, slider.max)
+        if slider.key
+    ]
+    queries += [{toggle.key.rsplit(":", 1)[0]: str(not toggle.value).lower()} for toggle in app.toggle if toggle.key]
+    for query in queries:
+        visit(module, {**start, **query})
+
+
+@pytest.mark.parametrize("module", PAGES)
+def test_no_damaged_link_breaks_a_page(module):
+    rng = random.Random(module)
+    start = {"data": "blobs", "shape.size": "100"}
+    keys = sorted({*KEYS, *controls_of(visit(module, start))} - {"shape.size"})
+    for _ in range(25):
+        visit(module, {**start, **{key: rng.choice(JUNK) for key in rng.sample(keys, 10)}})
