@@ -62,6 +62,7 @@ def check_unused(arguments: argparse.Namespace) -> None:
 def cluster(arguments: argparse.Namespace, table: Table) -> Done:
     from ..algorithms.hesitant import AHCHF
     from ..data.hesitant import read_hesitant
+    from ..data.hesitant_cells import hesitant_notes
     from ..data.hesitant_roles import guess_format
 
     def given(**options: str) -> dict[str, Any]:
@@ -95,5 +96,5 @@ def cluster(arguments: argparse.Namespace, table: Table) -> Done:
         f"{preset}: expansion {model.expansion}, weights {model.weights}, center {model.center}",
         f"A {data.format.layout} table; objects by {data.format.id_column or 'row'}; weights {listed(weights, 20)}",
     ]
-    notes = (*table.notes, *data.notes, *model.notices_)
+    notes = tuple(dict.fromkeys((*hesitant_notes(table), *data.omissions, *data.notes, *model.notices_)))
     return Done(heading, model.labels_, labels_of_rows(data.object_of_row, model.labels_), notes)

@@ -182,30 +182,30 @@ def _read_values(
     """For each column, every value with its object."""
     frame, as_written = table.select(columns), cache(table.read_original)
     numeric = {name: pd.api.types.is_numeric_dtype(frame[name]) for name in columns}
-    # A column of numbers with a few longer cells reads as numbers with gaps, so gaps are looked up as written.
-    texts = {
-        name: frame[name] if not numeric[name] else _written(as_written, name, frame[name].isna()) for name in columns
-    }
+    # A column of numbers with a few longer cells reads as numbers with gaps, so its gaps are looked up as written.
+    # Other columns' gaps are true blanks, even where the file has a code for "refused".
+    gaps = {name: frame[name].isna() & (name in table.worded) for name in columns}
+    texts = {name: _written(as_written, name, gaps[name]) if numeric[name] else frame[name] for name in columns}
     if comma == "auto":
         comma = comma_of_table(str(text) for column in texts.values() for text in column.dropna().unique())
+    missing_codes = pd.to_numeric(pd.Series(table.missing_marks, dtype="str"), errors="coerce")
     found = {}
     for name in columns:
         numbers = frame[name].astype(float) if numeric[name] else pd.Series([], dtype=float)
         if comma == "separator" and numeric[name]:
-            texts[name] = _written(
-                as_written, name, numbers.isna() | as_written()[name].astype("str").str.contains(",")
-            )
+            texts[name] = _written(as_written, name, gaps[name] | as_written()[name].astype("str").str.contains(","))
             numbers = numbers.drop(texts[name].index)
         written = texts[name].dropna().astype("str")
         written = written[object_of_row[written.index] >= 0]
         cells = {}
         for row, text in written.drop_duplicates().items():
             try:
-                cells[text] = parse_cell(text, comma)
+                cells[text] = [] if text.strip().lower() in table.missing_marks else parse_cell(text, comma)
             except ValueError as error:
                 where = name_cell([objects[object_of_row[row]]], [table.title(name)], 0, 0)  # type: ignore[call-overload]
                 raise InputError(f"{where} is {text[:40]!r}: {error}.") from None
         values = pd.concat([numbers, written.map(cells).explode().astype(float)]).dropna()
+        values = values[~values.isin(missing_codes)]
         owners = object_of_row[values.index.to_numpy(np.int64)]
         found[name] = owners[owners >= 0], values.to_numpy(float)[owners >= 0]
     return found

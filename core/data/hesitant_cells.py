@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from typing import Literal
 
 from .files.spelling import MISSING
+from .table import Table
 
 Comma = Literal["auto", "decimal", "separator"]
 
@@ -16,6 +17,7 @@ _NUMBER = re.compile(r"[+-]?(?:(?:0|[1-9]\d*)(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?|[+-
 _ONE_COMMA = re.compile(r"[+-]?\d+,\d+(?:e[+-]?\d+)?")
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?")
 _BRACKETS = re.compile(r"\{([^{}]*)\}|\[([^][]*)\]|\(([^()]*)\)")
+_NO_NUMBER = re.compile(r"\d cells? with no number, ")
 _PARTING = re.compile(r"(?:[;|、\s]|,(?=\s|$))+")
 
 
@@ -70,6 +72,11 @@ def parse_cell(text: str, comma: Comma = "auto") -> list[float]:
         if not _NUMBER.fullmatch(part):
             raise ValueError(f"{part[:20]!r} is not a number. Write a cell like 0.3; 0.5")
     return [float(part) for part in parts]
+
+
+def hesitant_notes(table: Table) -> tuple[str, ...]:
+    """The table's notes, but for those that take a cell of several values for a cell with no number."""
+    return tuple(note for note in table.notes if not _NO_NUMBER.search(note))
 
 
 def format_cell(values: Iterable[float], digits: int = 6) -> str:

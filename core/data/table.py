@@ -16,7 +16,9 @@ class Table:
 
     `digest` changes whenever any cell does; caches key on it. `read_columns` gives numbers as a numeric dtype and the
     rest as text, with blanks as NaN, on a range index. `read_original` gives the same rows with every column as the
-    file had it (`007` stays `007`), for export. `notes` say what reading left out or decided.
+    file had it (`007` stays `007`), for export. `notes` say what reading left out or decided. `missing_marks` are the
+    user's own spellings of a blank, in lower case. `worded` names the columns, of those read so far, with cells that
+    are neither a number nor a blank.
     """
 
     name: str
@@ -27,6 +29,8 @@ class Table:
     titles: Mapping[str, str] = field(default_factory=dict)
     value_labels: Mapping[str, Mapping[Any, str]] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
+    missing_marks: tuple[str, ...] = ()
+    worded: set[str] = field(default_factory=set)
 
     @classmethod
     def from_frame(cls, name: str, frame: pd.DataFrame, **details: Any) -> "Table":

@@ -75,6 +75,14 @@ def test_ahchf_takes_wide_and_long_tables(text, labels):
     assert pd.read_csv("out.csv").cluster.tolist() == labels
 
 
+def test_ahchf_says_what_it_left_out_and_calls_no_cell_of_several_values_missing(capsys):
+    Path("in.csv").write_text("wine,a,b\nA,1;2,3\nB,,4\nC,5,1\nD,4,2\nE,1,2\n")
+    assert cluster("in.csv --algorithm ahchf --n-clusters 2 --out out.csv") == 0
+    said = capsys.readouterr().out
+    assert "Left out 1 object with a blank cell" in said
+    assert "read as missing" not in said
+
+
 @pytest.mark.parametrize(
     ("words", "message"),
     [

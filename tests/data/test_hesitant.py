@@ -4,12 +4,13 @@ from dataclasses import asdict, replace
 
 import numpy as np
 import pandas as pd
+import pyreadstat
 import pytest
 
 from core.algorithms.hesitant import AHCHF, cell_lengths
-from core.data.files import read_table
+from core.data.files import ReadOptions, read_table
 from core.data.hesitant import HesitantFormat, read_hesitant, some_objects
-from core.data.hesitant_cells import comma_of_table, format_cell, parse_cell
+from core.data.hesitant_cells import comma_of_table, format_cell, hesitant_notes, parse_cell
 from core.data.hesitant_roles import guess_format
 from core.data.hesitant_samples import load_hesitant_sample
 from core.errors import InputError, LimitError
@@ -195,3 +196,32 @@ def test_samples():
 def test_a_first_row_of_long_cells_is_neither_header_nor_units(corner):
     data = read(f"{corner},a,b\nA,0.3;0.5,0.2;0.4\nB,0.7,0.4\nC,0.2,0.1;0.3\nD,0.1,0.3\n")
     assert (data.table.objects, data.table.attributes) == (tuple("ABCD"), ("a", "b"))
+
+
+@pytest.mark.parametrize("marked", ["-99", "-99.0", "Refused", "3; -99"])
+@pytest.mark.parametrize("other", ["4", "4; 5"])
+def test_the_users_own_marks_for_missing_are_blanks(marked, other):
+    text = f"wine,judge,body\nA,1,3\nA,2,{marked}\nB,1,{other}\nB,2,1\nC,1,2\nC,2,2\n"
+    table = read_table(text.encode(), "ratings.csv", ReadOptions(missing="refused; -99"))
+    data = read_hesitant(table, HesitantFormat("long", "wine", ("body",)))
+    assert written(data)[0] == ["3; 3" if ";" in marked else "3"]
+
+
+@pytest.mark.parametrize("several", [1, 5])
+def test_no_note_calls_a_cell_of_several_values_missing(several):
+    text = "a,b\n" + "0.1; 0.2,0.5\n" * several + "0.3,0.5\n" * 20 + "0.4,NA\n"
+    table = read_table(text.encode(), "cells.csv")
+    assert any("Column 'a'" in note for note in table.notes)
+    assert [note[:10] for note in hesitant_notes(table)] == ["Column 'b'"]
+
+
+@pytest.mark.parametrize("comma", ["auto", "separator"])
+@pytest.mark.parametrize(("ending", "code"), [("sav", 9.0), ("dta", "a")])
+def test_a_code_that_the_file_declares_missing_is_a_blank(ending, code, comma, tmp_path):
+    frame, path = pd.DataFrame({"wine": list("AABB"), "body": [3.0, code, 1.0, 2.0]}), tmp_path / f"wines.{ending}"
+    if ending == "sav":
+        pyreadstat.write_sav(frame, path, missing_ranges={"body": [code]})
+    else:
+        pyreadstat.write_dta(frame, path, missing_user_values={"body": [code]})
+    data = read_hesitant(read_table(path, path.name), HesitantFormat("long", "wine", comma=comma))
+    assert written(data) == [["3"], ["1; 2"]]

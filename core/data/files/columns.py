@@ -39,7 +39,7 @@ class ColumnReader:
     def __init__(self, name: str, style: Style) -> None:
         self.name, self.style = name, style
         self.decimal = style.given.decimal
-        self.own_marks = tuple(mark.strip().lower() for mark in (style.given.missing or "").split(";") if mark.strip())
+        self.own_marks = style.given.missing_marks
         self.counts: Counter[str] = Counter()
         self.examples: dict[str, str] = {}
         self.currencies: set[str] = set()

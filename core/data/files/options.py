@@ -38,3 +38,8 @@ class ReadOptions:
             codecs.lookup(self.encoding or "utf-8")
         except LookupError:
             raise InputError(f"There is no encoding named {self.encoding!r}. Try utf-8, cp1252 or gb18030.") from None
+
+    @property
+    def missing_marks(self) -> tuple[str, ...]:
+        """Each spelling in `missing`, in lower case."""
+        return tuple(mark.strip().lower() for mark in (self.missing or "").split(";") if mark.strip())

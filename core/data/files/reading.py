@@ -54,6 +54,8 @@ def open_file(source: Path | bytes, name: str, options: ReadOptions = GUESS) -> 
                 typed[column] = reader.typed(cells, contents.lines)
                 # A column's notes exist only once it is read, which in a wide file is after the table is made.
                 object.__setattr__(table, "notes", (*table.notes, *reader.notes()))
+                if reader.counts["word"]:
+                    table.worded.add(column)
         return pd.DataFrame({column: typed[column] for column in names}, index=pd.RangeIndex(len(contents.lines)))
 
     def read_original() -> pd.DataFrame:
@@ -71,6 +73,7 @@ def open_file(source: Path | bytes, name: str, options: ReadOptions = GUESS) -> 
         titles=contents.titles,
         value_labels=contents.value_labels,
         notes=tuple(contents.notes),
+        missing_marks=options.missing_marks,
     )
     read_columns(table.columns[:FIRST_COLUMNS])
     return Reading(table, found, contents.guessed, len(contents.lines), contents.sheets)
