@@ -9,7 +9,7 @@ from .clustering import Clustering, cluster
 from .data.files import ReadOptions, read_table
 from .data.prepare import Preparation, Prepared, prepare
 from .data.samples import load_sample
-from .data.surveys import with_columns_for
+from .data.surveys import with_columns
 from .data.table import Table
 from .errors import InputError
 
@@ -86,6 +86,7 @@ class Result:
 
 def run(recipe: Recipe, table: Table | None = None) -> Result:
     """Cluster `table`, or else the recipe's own source."""
-    prepared = prepare(with_columns_for(recipe.preparation, table or recipe.source.load()), recipe.preparation)
+    table = with_columns(table or recipe.source.load(), recipe.preparation.columns)
+    prepared = prepare(table, recipe.preparation)
     clustering = cluster(prepared, recipe.algorithm, recipe.settings)
     return Result(replace(recipe, settings=dict(clustering.settings)), prepared, clustering)

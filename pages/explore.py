@@ -4,6 +4,7 @@ import numpy as np
 import streamlit as st
 
 from core.analysis.advice import advise
+from core.analysis.comparison import RIVAL, rival_of
 from core.analysis.metrics import score
 from core.analysis.projection import Projection
 from core.clustering import Clustering, cluster
@@ -30,8 +31,6 @@ from .widgets.text import heading, hint, note
 from .widgets.view import pick_projection
 
 FIRST_ALGORITHM = "primfc"
-RIVAL = "kmeans"
-_MOST_RIVAL_CLUSTERS = 50
 _HEIGHT = 440
 
 
@@ -60,7 +59,7 @@ def render() -> None:
     scores_box = st.container()
     if beside:
         with explained():
-            rival = clusterings["K-means"] = _rival(prepared, result.clustering)
+            rival = clusterings["K-means"] = rival_of(prepared, result.clustering)
             colorings["K-means"] = steady_colors(
                 "rival", prepared.table.digest, rival.labels, colorings[algorithm.name]
             )
@@ -102,10 +101,6 @@ def _pick_display(prepared: Prepared, clustering: Clustering) -> tuple[str, tupl
     return color_by, settings.several(
         "Show", f"show.{algorithm.key}", names, (), help, style="buttons"
     ) if names else ()
-
-
-def _rival(prepared: Prepared, clustering: Clustering) -> Clustering:
-    return cluster(prepared, RIVAL, {"n_clusters": min(max(clustering.n_clusters, 1), _MOST_RIVAL_CLUSTERS)})
 
 
 def _scatter(

@@ -6,16 +6,17 @@ from typing import TYPE_CHECKING
 import streamlit as st
 
 from core.analysis.advice import advise
-from core.clustering import cluster
+from core.analysis.comparison import RIVAL, rival_of
 from core.data.codebooks import Survey
 from core.data.prepare import Prepared, prepare
 from core.households.segments import FIRST_METHOD, first_k, population_text, trait_columns
+from core.plots.style import Coloring
 from core.recipe import Recipe, Result, run
 from core.wording import counted
 
 from .widgets import household_views as views
 from .widgets import settings
-from .widgets.colors import matched_colors, steady_colors
+from .widgets.colors import steady_colors
 from .widgets.downloads import downloads
 from .widgets.feedback import explained
 from .widgets.household_cards import Segments, named_segments, show_cards
@@ -31,7 +32,6 @@ from .widgets.text import heading, hint, note
 if TYPE_CHECKING:
     from core.export.report import Section
 
-RIVAL = "kmeans"
 _STUDY = "study"
 _VIEWS: dict[str, tuple[str, Callable[[Prepared, Survey], views.Draw]]] = {
     "scatter": ("Scatter", views.scatter_view),
@@ -44,7 +44,6 @@ _VIEWS: dict[str, tuple[str, Callable[[Prepared, Survey], views.Draw]]] = {
     "place": ("Place", placing_view),
     "table": ("Table", views.table_view),
 }
-_MOST_RIVAL_CLUSTERS = 50
 _HEIGHT = 550
 
 
@@ -52,7 +51,7 @@ def render() -> None:
     with st.sidebar:
         households = pick_survey()
     if not households:
-        heading("Your own survey", "Upload or paste a table in the sidebar.")
+        heading("Your own file", "Upload or paste a table in the sidebar.")
         note(
             "The Survey of Consumer Finances' summary extract and the China Household Finance Survey's master file are",
             "recognised. For any other table, the page shows what its columns allow.",
@@ -113,9 +112,10 @@ def _segment(households: Households) -> Result:
 
 
 def _side_by_side(segments: Segments, view: str) -> None:
-    prepared, survey, clustering = segments.prepared, segments.survey, segments.clustering
-    rival = cluster(prepared, RIVAL, {"n_clusters": min(max(clustering.n_clusters, 1), _MOST_RIVAL_CLUSTERS)})
-    both = (segments, named_segments("rival", prepared, survey, rival, matched_colors(rival.labels, segments.coloring)))
+    prepared, survey = segments.prepared, segments.survey
+    rival = rival_of(prepared, segments.clustering)
+    colors = Coloring.following(rival.labels, segments.coloring)
+    both = (segments, named_segments("rival", prepared, survey, rival, colors))
     draw = _VIEWS[view][1](prepared, survey)
     for place, one in zip(st.columns(2, gap="medium"), both, strict=True):
         with place, explained():

@@ -14,8 +14,20 @@ from .agreement import adjusted_rand_index
 from .matching import disagreeing
 from .metrics import METRICS, score
 
+RIVAL = "kmeans"
+_MOST_RIVAL_CLUSTERS = 50
 # Scores closer than this are a draw.
 _DRAW = 0.01
+
+
+def rival_k(n_clusters: int) -> int:
+    """How many clusters K-means is asked for beside a result that has `n_clusters`."""
+    return min(max(n_clusters, 1), _MOST_RIVAL_CLUSTERS)
+
+
+def rival_of(prepared: Prepared, clustering: Clustering) -> Clustering:
+    """K-means on the same points, with as many clusters."""
+    return cluster(prepared, RIVAL, {"n_clusters": rival_k(clustering.n_clusters)})
 
 
 def describe_differences(prepared: Prepared, clusterings: Mapping[str, Clustering]) -> str:

@@ -37,6 +37,12 @@ class Preparation:
     transform: Transform = "none"
     scaling: Scaling = "zscore"
 
+    @property
+    def columns(self) -> list[str]:
+        """Every column that is named."""
+        roles = filter(None, (self.reference, self.weights, self.id_column))
+        return [*self.features, *roles, *(condition.column for condition in self.filters)]
+
 
 @dataclass(frozen=True, eq=False)
 class Prepared:
@@ -76,8 +82,7 @@ def prepare(table: Table, preparation: Preparation) -> Prepared:
     features = list(dict.fromkeys(preparation.features))
     if not features:
         raise InputError("Choose at least one column of numbers to cluster on.")
-    roles = [preparation.reference, preparation.weights, preparation.id_column]
-    frame = table.select([*features, *filter(None, roles), *(condition.column for condition in preparation.filters)])
+    frame = table.select(preparation.columns)
     notes: list[str] = []
 
     point_of_row, source_rows = _points_of_rows(frame, preparation, notes)
@@ -146,6 +151,18 @@ def weighted_median(values: Floats, weights: Floats | None) -> float:
     return float(values[present][order[middle]].mean())
 
 
+def fold_ids(frame: pd.DataFrame, rows: Ints, preparation: Preparation) -> tuple[Ints, Bools]:
+    """The point of each of `rows`, in order of appearance, and which of them supply the points' values.
+
+    A row with no id stands alone, as all do if `frame` has no id column.
+    """
+    points = np.arange(len(rows))
+    if preparation.id_column in frame:
+        ids = pd.factorize(frame[preparation.id_column].iloc[rows])[0]
+        points = pd.factorize(np.where(ids < 0, -1 - points, ids))[0]
+    return points, np.ones(len(rows), bool) if preparation.per_id == "mean" else _is_first(points)
+
+
 def _points_of_rows(frame: pd.DataFrame, preparation: Preparation, notes: list[str]) -> tuple[Ints, Ints]:
     """Each row's point, numbered in order of appearance, and the rows that supply the points' values."""
     kept = np.flatnonzero(passing(frame, preparation.filters))
@@ -154,16 +171,13 @@ def _points_of_rows(frame: pd.DataFrame, preparation: Preparation, notes: list[s
         raise InputError(f"No row has {conditions}." if conditions else "The table has no rows.")
     if conditions:
         notes.append(f"{len(kept):,} of {counted(len(frame), 'row')} have {conditions}.")
-    points = np.arange(len(kept))
-    if preparation.id_column:
-        ids = pd.factorize(frame[preparation.id_column].iloc[kept])[0]
-        points = pd.factorize(np.where(ids < 0, -1 - points, ids))[0]  # Rows with no id stand alone.
-        if points.max() + 1 < len(kept):
-            how = "mean" if preparation.per_id == "mean" else "first row"
-            notes.append(f"{len(kept):,} rows became {points.max() + 1:,}: the {how} of each {preparation.id_column}.")
+    points, used = fold_ids(frame, kept, preparation)
+    if points.max() + 1 < len(kept):
+        how = "mean" if preparation.per_id == "mean" else "first row"
+        notes.append(f"{len(kept):,} rows became {points.max() + 1:,}: the {how} of each {preparation.id_column}.")
     point_of_row = np.full(len(frame), -1)
     point_of_row[kept] = points
-    return point_of_row, kept if preparation.per_id == "mean" else kept[_is_first(points)]
+    return point_of_row, kept[used]
 
 
 def _is_first(points: Ints) -> Bools:

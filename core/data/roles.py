@@ -24,7 +24,7 @@ _WEIGHT = re.compile(r"weights?|wt")
 _BODY_MEASURE = re.compile(r".*(height|length|width|diameter|bmi|mpg|horsepower).*")
 
 
-def _words(name: str) -> str:
+def words_of(name: str) -> str:
     """`CustomerID` and `customer_id` both give `customer id`."""
     return re.sub(r"[\W_]+", " ", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)).strip().lower()
 
@@ -43,7 +43,7 @@ def number_columns(table: Table) -> tuple[str, ...]:
 @remembered
 def default_preparation(table: Table) -> Preparation:
     """Every number column that measures something, z-scored. Columns that are mostly blank would cost most rows."""
-    words = {name: _words(name) for name in table.columns}
+    words = {name: words_of(name) for name in table.columns}
     # Beside a height or a length, a plain "weight" is one more measurement.
     weighs_things = any(_BODY_MEASURE.fullmatch(text) for text in words.values())
     not_features = [_REFERENCE, _ID, _SURVEY_WEIGHT, *([] if weighs_things else [_WEIGHT])]

@@ -1,6 +1,6 @@
 """Recognises household surveys, and gives their tables readable names and ready-made columns."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields, is_dataclass, replace
 from typing import Any
 
@@ -69,19 +69,17 @@ def with_codebook(table: Table, survey: Survey) -> Table:
 
 
 def ratio_column(amount: str, base: str, title: str = "") -> dict[str, Derived]:
-    """A ratio of any two columns, under a name from which `with_columns_for` can work it out again."""
+    """A ratio of any two columns, under a name from which `with_columns` can work it out again."""
     name = f"{amount}{_OVER}{base}"
     return {name: Derived(title or name, (amount, base), ratio)}
 
 
-def with_columns_for(preparation: Preparation, table: Table) -> Table:
-    """The table as it is, unless the preparation names ready-made columns that have yet to be added."""
-    named = {*preparation.features, *(condition.column for condition in preparation.filters)}
-    named |= set(filter(None, [preparation.reference, preparation.weights, preparation.id_column]))
-    lacking = sorted(named - set(table.columns))
+def with_columns(table: Table, names: Iterable[str]) -> Table:
+    """The table as it is, unless `names` has ready-made columns that have yet to be added."""
+    lacking = sorted(set(names) - set(table.columns))
     if not lacking:
         return table
-    survey = recognize(table) or Survey(preparation, Roles())
+    survey = recognize(table) or Survey(Preparation(()), Roles())
     derived = dict(survey.derived)
     for name in lacking:
         for amount in table.columns:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from ..analysis.profiles import is_skewed
 from ..data.codebooks import Derived, Roles, Survey
 from ..data.prepare import numbers_of
-from ..data.roles import _words, default_preparation, number_columns
+from ..data.roles import default_preparation, number_columns, words_of
 from ..data.surveys import ratio_column, recognize, with_codebook
 from ..data.table import Table
 from ..memory import remembered
@@ -37,7 +37,7 @@ def guess_survey(table: Table) -> Survey:
     for role, pattern in _PATTERNS.items():
         candidates = table.columns if role == "area" else number_columns(table)
         texts = ((name, text) for name in candidates for text in (name, table.title(name)))
-        found[role] = next((name for name, text in texts if pattern.fullmatch(_words(text))), "")
+        found[role] = next((name for name, text in texts if pattern.fullmatch(words_of(text))), "")
     if found["area"] and not 1 < table.select([found["area"]]).nunique().item() <= 6:
         found["area"] = ""
     roles, preparation = Roles(**found), default_preparation(table)
@@ -66,7 +66,7 @@ def open_survey(table: Table, roles: Roles | None = None) -> tuple[Table, Survey
 def _household_id(table: Table, features: tuple[str, ...]) -> str | None:
     """The id in a file that lists people, and repeats a household's amounts for each of its members."""
     for name in table.columns:
-        if _HOUSEHOLD_ID.fullmatch(_words(name)):
+        if _HOUSEHOLD_ID.fullmatch(words_of(name)):
             frame = table.select([name, *features]).dropna(subset=name)
             if len(frame.drop_duplicates()) == frame[name].nunique() < len(frame):
                 return name

@@ -10,7 +10,7 @@ from ..arrays import Floats, Ints, sums_by
 from ..clustering import Clustering, assign
 from ..data.codebooks import Survey
 from ..data.filters import passing
-from ..data.prepare import Prepared, numbers_of, weighted_median
+from ..data.prepare import Prepared, fold_ids, numbers_of, weighted_median
 from ..data.table import Table
 from ..errors import InputError
 from ..memory import remembered
@@ -49,11 +49,7 @@ def place_table(prepared: Prepared, clustering: Clustering, survey: Survey, tabl
     rows = np.flatnonzero(passing(frame, [one for one in preparation.filters if one.column in frame]))
     if len(rows) < len(frame):
         notes.append(f"The filters leave out {counted(len(frame) - len(rows), 'row')}.")
-    points = np.arange(len(rows))
-    if preparation.id_column in frame:
-        ids = pd.factorize(frame[preparation.id_column].iloc[rows])[0]
-        points = pd.factorize(np.where(ids < 0, -1 - points, ids))[0]
-    used = np.arange(len(rows)) if preparation.per_id == "mean" else np.unique(points, return_index=True)[1]
+    points, used = fold_ids(frame, rows, preparation)
     cells = np.column_stack([numbers_of(frame, name)[rows[used]] for name in prepared.features])
     values = pd.DataFrame(cells).groupby(points[used]).mean().to_numpy(copy=True)
     if preparation.missing == "median" and np.isnan(values).any():

@@ -6,6 +6,7 @@ from dataclasses import replace
 from ..algorithms.catalog import find_algorithm
 from ..algorithms.entry import Settings
 from ..algorithms.hesitant import AHCHF, HesitantTable
+from ..analysis.comparison import rival_k
 from ..arrays import Ints
 from ..clustering import cluster, complete_settings
 from ..plots.style import Coloring
@@ -27,7 +28,6 @@ Recolor = Callable[[Ints], Coloring]
 ALGORITHM_OF = {"primfc": "primfc", "dbsc": "dbsc", "kmeans": "kmeans", "dendrogram": "dbsc"}
 _STEPS = {"primfc": primfc_steps, "dbsc": dbsc_steps, "dendrogram": dendrogram_steps, "agreement": agreement_steps}
 _SCALED = {"zscore": ", distances in z-scores", "minmax": ", distances on a 0 to 1 scale", "none": ""}
-_MOST_RIVAL_CLUSTERS = 50
 
 
 def teach(
@@ -74,7 +74,7 @@ def matching(other: Coloring) -> Recolor:
 
 def beside_kmeans(lesson: Lesson, coloring: Coloring, board: Board) -> Lesson:
     """With K-means playing on the same points, from its best start and with as many clusters."""
-    k = min(max(len(coloring.slots), 1), _MOST_RIVAL_CLUSTERS)
+    k = rival_k(len(coloring.slots))
     return replace(lesson, rival=teach("kmeans", board, {"n_clusters": k}, matching(coloring))[0])
 
 

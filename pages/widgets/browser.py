@@ -24,8 +24,15 @@ def serve_plotly() -> None:
         st.session_state["plotly_url"] = f"component/{folder.name}/plotly.min.js?v={version('plotly')}"
 
 
-def mount(name: str, key: str, data: dict[str, Any], **options: Any) -> Any:
-    """Runs web/`name`.js, after web/common.js, in a box of its own."""
-    script = web_file("common.js") + web_file(f"{name}.js")
-    component = st.components.v2.component(name, html=f'<div class="{name}"></div>', js=script, isolate_styles=False)
+def web_script(*names: str) -> str:
+    return "".join(web_file(f"{name}.js") for name in names)
+
+
+def mount(
+    name: str, key: str, data: dict[str, Any], *, script: str = "", css: str | None = None, **options: Any
+) -> Any:
+    """Runs `script`, or else web/common.js and web/`name`.js, in a box whose class is `name`."""
+    component = st.components.v2.component(
+        name, html=f'<div class="{name}"></div>', css=css, js=script or web_script("common", name), isolate_styles=False
+    )
     return component(key=key, data={**data, "plotly": st.session_state["plotly_url"]}, **options)

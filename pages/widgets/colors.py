@@ -16,11 +16,6 @@ def steady_colors(key: str, rows_digest: str, labels: Ints, like: Coloring | Non
     return coloring
 
 
-def matched_colors(labels: Ints, other: Coloring) -> Coloring:
-    """Colours for a second clustering of the same rows, alike where the two agree."""
-    return Coloring.following(labels, other)
-
-
 def class_colors(prepared: Prepared, clusters: Coloring) -> Coloring:
     """The true classes, each in the colour of the cluster that it most resembles."""
     assert prepared.classes is not None

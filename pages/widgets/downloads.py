@@ -24,7 +24,6 @@ from .data_picker import put_data
 from .folds import fold, menu
 from .parameters import put_settings
 from .text import note, problem
-from .upload import put_reading
 
 if TYPE_CHECKING:
     from core.export.report import Section
@@ -120,8 +119,6 @@ def load_recipe(algorithm_key: str, prefix: str) -> None:
             st.session_state["recipes"] = (serial + 1, str(wrong))
             return
         put_data(recipe)
-        if recipe.source.sample is None:
-            put_reading(recipe.source.reading, recipe.source.file)
         settings.put(algorithm_key, algorithm.key)
         put_settings(prefix, algorithm, values)
         st.session_state["recipes"] = (serial + 1, "")

@@ -6,7 +6,6 @@ import numpy as np
 import streamlit as st
 
 from core.arrays import Floats, Ints
-from core.data.prepare import Preparation
 from core.data.table import Table
 from core.errors import InputError
 from core.export.delimited import write_csv
@@ -50,7 +49,7 @@ def drawn_colors(points: Floats, labels: Ints) -> Coloring:
     return coloring
 
 
-def pick_drawing() -> tuple[Source, Table, Preparation]:
+def pick_drawing() -> tuple[Source, Table]:
     """Offers the download. Recipes and scripts name that file as their source."""
     points = drawn_points()
     if not len(points):
@@ -70,4 +69,4 @@ def pick_drawing() -> tuple[Source, Table, Preparation]:
         icon=":material/download:",
         width="stretch",
     )
-    return Source(file=drawing.FILE_NAME), table, drawing.PREPARATION
+    return Source(file=drawing.FILE_NAME), table

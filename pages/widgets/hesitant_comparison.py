@@ -8,9 +8,9 @@ import streamlit as st
 from core.analysis.agreement import adjusted_rand_index
 from core.analysis.hesitant_comparison import Contender, compare
 from core.plots.hesitant import map_figure, silhouette_curves
-from core.wording import counted, duration, percent
+from core.plots.style import Coloring
+from core.wording import counted, duration, percent, scored
 
-from .colors import matched_colors
 from .hesitant_steps import ABOUT_GROWTH, Shown, choose_k, show_center_growth
 from .plot import plot
 from .text import heading, hint, note
@@ -33,7 +33,7 @@ def show_comparison(shown: Shown) -> None:
             if one.labels is None:
                 note(one.problem)
             else:
-                figure = map_figure(shown.fitted, matched_colors(one.labels, shown.coloring), thumbnail=True)
+                figure = map_figure(shown.fitted, Coloring.following(one.labels, shown.coloring), thumbnail=True)
                 plot(figure, f"side{place}", f"Map of {one.name}", 210, still=True)
     note(
         "K-means sees only each cell's mean. The shared distance pads with the mean, as AHCHF does, and weights all",
@@ -80,4 +80,4 @@ def _show_scores(contenders: list[Contender], n_clusters: int) -> None:
 
 
 def _score(value: float | None) -> str:
-    return "not defined" if value is None else f"{round(value, 2) + 0.0:.2f}"
+    return "not defined" if value is None else scored(value)

@@ -10,18 +10,19 @@ from core.data.hesitant_scaling import SCALINGS
 from core.data.table import Table
 
 from . import settings
-from .upload import own_table
+from .data_picker import choose_data, own_data
+from .folds import fold
+from .upload import Picker
 
-TEXTBOOK, OWN = "textbook", "own"
-FOLLOW_THE_TABLE = ("hf.file.", "hf.fit.")
+TEXTBOOK = "textbook"
+_PICKER = Picker("hf.data", ("hf.file.", "hf.fit."), hesitant=True)
 _OBJECT_COUNTS = (5, 8, 12, 20, 30, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000)
 _EDITED, _OPENED, _RESETS = "hesitant_edited", "hesitant_opened", "hesitant_resets"
 
 
 def pick_source() -> str:
-    options = {**{key: sample.name for key, sample in HESITANT_SAMPLES.items()}, OWN: "Your own file…"}
-    help = "A small table that you can edit, a real one, or your own."
-    return settings.choice("Data", "hf.data", options, TEXTBOOK, help, resets=FOLLOW_THE_TABLE)
+    samples = {key: sample.name for key, sample in HESITANT_SAMPLES.items()}
+    return choose_data(_PICKER, samples, TEXTBOOK, "A small table that you can edit, a real one, or your own.")
 
 
 def pick_data(source: str) -> HesitantData | None:
@@ -29,10 +30,13 @@ def pick_data(source: str) -> HesitantData | None:
     if source == TEXTBOOK:
         sample = HESITANT_SAMPLES[TEXTBOOK]
         return read_hesitant(Table.from_frame(sample.name, _edited()), sample.format)
-    if source != OWN:
+    if source in HESITANT_SAMPLES:
         return _pick_objects(load_hesitant_sample(source))
-    table = own_table(("prep.", "set.", "view.", *FOLLOW_THE_TABLE))
-    return None if table is None else _pick_objects(read_hesitant(table, _pick_format(table)))
+    chosen = own_data(_PICKER, source)
+    if chosen is None:
+        return None
+    _, table = chosen
+    return _pick_objects(read_hesitant(table, _pick_format(table)))
 
 
 def edit_textbook() -> None:
@@ -79,7 +83,7 @@ def _pick_format(table: Table) -> HesitantFormat:
     guess, refit = guess_format(table), ("hf.fit.",)
     columns = {name: table.title(name) for name in table.columns}
     optional = {"": "None", **columns}
-    with st.expander("Columns and scaling", type="compact", key="hf:format"):
+    with fold("Columns and scaling", "hf.format"):
         help = "Wide: a row for each object, with cells like 0.3; 0.5. Long: a row for each object and rater."
         layouts = {"wide": "Wide", "long": "Long"}
         layout = settings.choice("Layout", "hf.file.layout", layouts, guess.layout, help, style="buttons")

@@ -8,6 +8,7 @@ from core.algorithms.hesitant import PRESETS
 from core.analysis.hesitant import MOST_CLUSTERS, Fitted, Method
 
 from . import settings
+from .folds import fold
 from .text import as_label, note
 
 K_KEY = "hf.fit.k"
@@ -21,7 +22,7 @@ _CENTERS = {"binned": "Binned", "rankwise": "Rank-wise", "combinations": "All co
 def pick_preset() -> Method:
     help = "AHCHF is the paper's method, and the others are its baselines. Each sets the three parts below."
     names = {name: name for name in PRESETS}
-    return Method.preset(settings.choice("Method", "hf.method", names, "AHCHF", help, resets=("hf.part.",)))
+    return Method.preset(settings.choice("Algorithm", "hf.method", names, "AHCHF", help, resets=("hf.part.",)))
 
 
 def pick_parts(preset: Method, attributes: Sequence[str]) -> Method:
@@ -32,7 +33,7 @@ def pick_parts(preset: Method, attributes: Sequence[str]) -> Method:
     weights, trust = _pick_own_weights(attributes) if kind == _OWN else (kind, 1.0)
     help = "How a cluster's members are summed up as one object. All combinations grows with every member."
     center = settings.choice("Centre", "hf.part.center", _CENTERS, preset.center, help)
-    with st.expander("More settings", type="compact", key="hf:more"):
+    with fold("More settings", "hf.more"):
         help = "Hamming averages the gaps between values. Euclidean makes large gaps count for more."
         p = settings.choice("Distance", "hf.p", {"1": "Hamming", "2": "Euclidean"}, "1", help, style="buttons")
     return Method(expansion, weights, center, int(p), trust)
@@ -41,8 +42,8 @@ def pick_parts(preset: Method, attributes: Sequence[str]) -> Method:
 def pick_n_clusters(fitted: Fitted, default: int) -> int:
     """What the user asks for, which a method that stopped early may not reach."""
     most = fitted.model.cluster_range_[-1]
-    help = "Where the tree is cut. You can also click the dendrogram."
-    chosen = settings.slider("Clusters", K_KEY, (1, min(most, MOST_CLUSTERS)), 1, min(default, most), help)
+    help = "The number of clusters: where the tree is cut. You can also click the dendrogram."
+    chosen = settings.slider("k", K_KEY, (1, min(most, MOST_CLUSTERS)), 1, min(default, most), help)
     if not 1 <= chosen <= most:
         note(f"This table gives from 1 to {most:,} clusters, one for each distinct object.")
     return min(max(chosen, 1), most)

@@ -1,7 +1,6 @@
 """The steps of a hesitant clustering, each as a picture with a few plain words."""
 
 from dataclasses import dataclass
-from io import BytesIO
 
 import numpy as np
 import pandas as pd
@@ -12,7 +11,6 @@ from core.analysis.hesitant import Fitted, Method, hesitant_map, object_silhouet
 from core.analysis.hesitant_comparison import center_lengths
 from core.arrays import Ints
 from core.data.hesitant_cells import format_cell
-from core.export.delimited import write_csv
 from core.export.labelled import labels_of_rows, with_labels
 from core.plots.dendrogram import dendrogram
 from core.plots.hesitant import center_growth, distance_heat_map, map_figure, silhouette_curves, weights_figure
@@ -22,6 +20,8 @@ from core.plots.style import Coloring
 from core.wording import counted, percent, rounded
 
 from . import settings
+from .downloads import as_csv
+from .folds import fold
 from .hesitant_method import K_KEY
 from .plot import lassoed, plot
 from .rows import MOST_ROWS
@@ -155,9 +155,8 @@ def show_profiles(shown: Shown) -> None:
         title = f"{data.source.title(data.format.reference)} (held out; mean)"
         table.append((title, list(map(rounded, profiles.reference))))
     _show_columns(table, "right")
-    objects = st.expander("Every object", type="compact", key="hf:objects", on_change="rerun")
-    if objects.open:
-        with objects:
+    with fold("Every object", "hf.objects") as objects:
+        if objects.open:
             _show_objects(shown, np.arange(len(data.original)))
 
 
@@ -190,9 +189,7 @@ def offer_download(shown: Shown) -> None:
     data, labels = shown.fitted.data, shown.coloring.labels
 
     def labelled() -> bytes:
-        file = BytesIO()
-        write_csv(with_labels(data.source.read_original(), labels_of_rows(data.object_of_row, labels)), file)
-        return file.getvalue()
+        return as_csv(with_labels(data.source.read_original(), labels_of_rows(data.object_of_row, labels)))
 
     help = "Your table as CSV, with each row's cluster. It is blank for a row that was left out."
     options = {"icon": ":material/download:", "help": help}

@@ -16,11 +16,12 @@ from core.lessons.steps import Lesson
 from core.plots.style import to_json
 
 from . import drawing, settings
-from .browser import web_file
+from .browser import mount, web_file, web_script
 from .learn_controls import Control
 
 PLACE = ("learn.stage", "learn.step")
 _PARTS = ("parts", "pane", "scatter", "marks", "charts", "tables", "transport", "controls", "brush", "texts", "player")
+_SCRIPTS = [f"learn_{part}" for part in _PARTS]
 _KEY, _SERIAL, _OUTDATED = "player", "player_serial", "player_outdated"
 
 Menu = Mapping[str, Mapping[str, str]]
@@ -108,11 +109,8 @@ def _mount(showing: Showing, menu: Menu, hear: Callable[[], None]) -> None:
         "serial": st.session_state.get(_SERIAL),
         "query": settings.as_query(),
     }
-    script = _script() + web_file("learn_dashboard.js")
-    component = st.components.v2.component(
-        "learn", html='<div class="lp"></div>', css=web_file("learn.css"), js=script, isolate_styles=False
-    )
-    component(key=_KEY, data=props, on_message_change=hear)
+    script = web_script(*_SCRIPTS, "learn_dashboard")
+    mount("lp", _KEY, props, script=script, css=web_file("learn.css"), on_message_change=hear)
 
 
 def as_file(showing: Showing) -> str:
@@ -120,14 +118,10 @@ def as_file(showing: Showing) -> str:
     return Template(web_file("learn_file.html")).substitute(
         title=escape(showing.title),
         style=web_file("learn.css"),
-        script=_script(),
+        script=web_script(*_SCRIPTS),
         # A user's text could otherwise close the script element.
         props=to_json(_props(showing)).replace("<", "\\u003c"),
     )
-
-
-def _script() -> str:
-    return "".join(web_file(f"learn_{part}.js") for part in _PARTS)
 
 
 def _props(showing: Showing) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """Chooses a table's columns, rows and scaling."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import nullcontext
 from dataclasses import astuple, fields
 from functools import partial
@@ -14,6 +14,8 @@ from core.data.filters import TESTS, Filter
 from core.data.prepare import Preparation
 from core.data.roles import INSPECTED_COLUMNS, number_columns
 from core.data.table import Table
+from core.errors import InputError
+from core.wording import listed
 
 from . import settings
 from .folds import fold, in_shut_fold
@@ -23,12 +25,16 @@ _TRANSFORMS = {"none": "None", "log": "Log-like"}
 _MISSING = {"drop": "Leave the row out", "median": "Fill with the median"}
 _PER_ID = {"first": "The first row", "mean": "The mean of its rows"}
 _MOST_LISTED_VALUES = 200
+_NUMBER_FIELDS = ("features", "weights")
+_COLUMN_FIELDS = (*_NUMBER_FIELDS, "reference", "id_column")
+_GIVE_WAY = "Use the usual columns"
 
 
 def pick_preparation(table: Table, defaults: Preparation, prefix: str, resets: settings.Prefixes) -> Preparation:
     """Draws two folded groups of controls, keyed by `prefix` and the fields of Preparation."""
     every = {name: table.title(name) for name in table.columns}
     numbers = {name: every[name] for name in (*number_columns(table), *table.columns[INSPECTED_COLUMNS:])}
+    _insist_on_columns(table, numbers, prefix)
 
     def pick(label: str, field: str, options: Mapping[str, str], help: str) -> Any:
         default = getattr(defaults, field) or ""
@@ -63,14 +69,49 @@ def put_preparation(preparation: Preparation, prefix: str) -> None:
         settings.put(prefix + field.name, list(map(_encode, value)) if field.name == "filters" else value or "")
 
 
+def stored_columns(prefix: str) -> list[str]:
+    """The columns that a recipe, a link or an earlier choice names."""
+    return [name for names in _stored_columns(prefix).values() for name in names]
+
+
+def _stored_columns(prefix: str) -> dict[str, list[str]]:
+    named = {field: settings.stored_list(prefix + field) or [] for field in _COLUMN_FIELDS}
+    return {**named, "filters": [condition.column for condition in _stored_filters(prefix + "filters") or ()]}
+
+
+def _insist_on_columns(table: Table, numbers: Collection[str], prefix: str) -> None:
+    """A control would give way to its default, and so cluster on other columns or rows in silence."""
+    unusable = {
+        field: [name for name in names if name not in (numbers if field in _NUMBER_FIELDS else table.columns)]
+        for field, names in _stored_columns(prefix).items()
+    }
+    wrong = list(dict.fromkeys(name for names in unusable.values() for name in names))
+    if not wrong:
+        return
+    lacking = listed([repr(name) for name in wrong if name not in table.columns])
+    text = listed([repr(name) for name in wrong if name in table.columns])
+    faults = filter(None, [lacking and f"lacks {lacking}", text and f"has text, not numbers, in {text}"])
+    keys = [prefix + field for field, names in unusable.items() if names]
+    st.button(_GIVE_WAY, icon=":material/undo:", on_click=settings.forget, args=keys, width="stretch")
+    raise InputError(
+        f"{table.name} {' and '.join(faults)}, which the recipe or the settings name. "
+        f"Give another table, or press {_GIVE_WAY} in the sidebar."
+    )
+
+
 def _encode(condition: Filter) -> str:
     return json.dumps(astuple(condition), ensure_ascii=False, separators=(",", ":"))
 
 
-def _decode(text: str, table: Table) -> Filter | None:
+def _stored_filters(key: str) -> tuple[Filter, ...] | None:
+    texts = settings.stored_list(key)
+    return None if texts is None else tuple(filter(None, map(_decode, texts)))
+
+
+def _decode(text: str) -> Filter | None:
     try:
         column, test, value = json.loads(text)
-        usable = column in table.columns and test in TESTS
+        usable = isinstance(column, str) and test in TESTS
         return Filter(column, test, value if isinstance(value, str) else float(value)) if usable else None
     except (ValueError, TypeError, OverflowError, RecursionError):
         return None
@@ -79,8 +120,8 @@ def _decode(text: str, table: Table) -> Filter | None:
 def _pick_filters(
     table: Table, titles: Mapping[str, str], defaults: tuple[Filter, ...], key: str, resets: settings.Prefixes
 ) -> tuple[Filter, ...]:
-    texts = settings.stored_list(key)
-    filters = defaults if texts is None else tuple(filter(None, (_decode(text, table) for text in texts)))
+    stored = _stored_filters(key)
+    filters = defaults if stored is None else stored
     if in_shut_fold():
         return filters
     shown = {_encode(f): f"{titles[f.column]} {f.test} {table.describe(f.column, f.value)}" for f in filters}

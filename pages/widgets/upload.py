@@ -11,6 +11,7 @@ import pandas as pd
 import streamlit as st
 
 from core.data.files import SIZE_LIMIT, Reading, ReadOptions, open_file
+from core.data.hesitant_cells import hesitant_notes
 from core.data.table import Table
 from core.errors import InputError
 from core.recipe import Source
@@ -19,7 +20,8 @@ from core.wording import counted
 from . import settings
 from .text import note, problem
 
-_STATE, _UPLOADS, _AWAITED = "own_file", "own_uploads", "own_awaited"
+OWN = "own"
+_STATE, _UPLOADS, _AWAITED, _PICKERS = "own_file", "own_uploads", "own_awaited", "own_pickers"
 _PREVIEW_ROWS, _PREVIEW_COLUMNS, _MOST_NOTES = 50, 40, 8
 _CHOICES = {
     "separator": {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Space"},
@@ -36,6 +38,28 @@ _CHOICES = {
         "cp949": "Korean",
     },
 }
+
+
+@dataclass(frozen=True)
+class Picker:
+    """A page's Data control: its key, and the prefixes of the settings that belong to the table that it chose.
+
+    With `hesitant`, the page reads several values in a cell.
+    """
+
+    key: str
+    followers: settings.Prefixes
+    hesitant: bool = False
+
+
+@dataclass
+class _Awaited:
+    """The file of a recipe that `picker` was moved to. It is `met` once some table has had the recipe's columns."""
+
+    picker: Picker
+    name: str
+    options: ReadOptions
+    met: bool = False
 
 
 @dataclass
@@ -59,14 +83,14 @@ class _OwnFile:
         return self.reading
 
 
-def own_table(resets: tuple[str, ...] = ("prep.", "set.", "view.")) -> Table | None:
-    """Draws the controls in the current container. Settings that start with `resets` go when a file is replaced."""
-    own = _stored()
-    awaited = st.session_state.get(_AWAITED, ("",))[0]
-    if awaited and (own is None or own.name != awaited):
-        note(f"The recipe was made for {awaited}.")
+def own_file(picker: Picker) -> tuple[Source, Table] | None:
+    """Draws the controls in the current container. None means that there is no readable file yet."""
+    st.session_state.setdefault(_PICKERS, set()).add(picker)
+    own, awaited = _stored(), _awaited()
+    if awaited and (own is None or own.name != awaited.name):
+        note(f"The recipe was made for {awaited.name}.")
     if own is None:
-        _ask_for_file(resets)
+        _ask_for_file()
         return None
     reading = own.read()
     if reading:
@@ -75,30 +99,26 @@ def own_table(resets: tuple[str, ...] = ("prep.", "set.", "view.")) -> Table | N
         problem(own.error)
     with st.container(horizontal=True):
         if st.button("Preview" if reading else "Correct", icon=":material/table_view:", help="Check how it was read."):
-            _preview()
-        st.button("Remove", type="tertiary", on_click=_keep, args=(None, resets))
+            _preview(picker.hesitant)
+        st.button("Remove", type="tertiary", on_click=_keep, args=(None,))
     with st.expander("Another file", type="compact"):
-        _ask_for_file(resets)
-    return stored_table()
+        _ask_for_file()
+    return (Source(file=own.name, reading=own.options), reading.table) if reading else None
 
 
-def stored_table() -> Table | None:
-    """The table that the user has given on any page. Draws nothing."""
-    own = _stored()
-    reading = own.read() if own else None
-    return reading.table if reading else None
+def await_file(picker: Picker, source: Source) -> None:
+    """Takes a recipe's reading options, for the stored file and for the recipe's own, which may come later."""
+    st.session_state[_AWAITED] = _Awaited(picker, PurePath(source.file or "a file").name, source.reading)
+    _put_reading(source.reading)
 
 
-def own_source() -> Source:
-    """The file's name and reading options, for a recipe."""
-    own = _stored()
-    return Source(file=own.name, reading=own.options) if own else Source()
+def stop_waiting() -> None:
+    """From now on, a file under another name starts from its own defaults."""
+    if awaited := _awaited():
+        awaited.met = True
 
 
-def put_reading(options: ReadOptions, name: str | None = None) -> None:
-    """Reads the stored file with other options. A recipe also gives the `name` of its file, which may come later."""
-    if name:
-        st.session_state[_AWAITED] = PurePath(name).name, options
+def _put_reading(options: ReadOptions) -> None:
     if (own := _stored()) and own.options != options:
         st.session_state[_STATE] = replace(own, options=options, reading=None, error="")
 
@@ -107,14 +127,21 @@ def _stored() -> _OwnFile | None:
     return st.session_state.get(_STATE)
 
 
-def _keep(own: _OwnFile | None, resets: tuple[str, ...]) -> None:
-    earlier = _stored()
-    awaited, options = st.session_state.pop(_AWAITED, ("", None))
+def _awaited() -> _Awaited | None:
+    return st.session_state.get(_AWAITED)
+
+
+def _keep(own: _OwnFile | None) -> None:
+    earlier, awaited = _stored(), _awaited()
+    if awaited and awaited.met and (own is None or own.name != awaited.name):
+        awaited = st.session_state[_AWAITED] = None
+    if own and awaited:
+        own.options = awaited.options
     # The file of a recipe, or an edited one under the same name, keeps the settings that were chosen for it.
-    if own and options and (earlier is None or own.name == awaited):
-        own.options = options
-    elif earlier and (own is None or own.name != earlier.name):
-        settings.forget(*resets)
+    if earlier and (own is None or own.name != earlier.name):
+        for picker in st.session_state.get(_PICKERS, ()):
+            if settings.stored(picker.key) == OWN and not (awaited and awaited.picker == picker):
+                settings.forget(*picker.followers)
     st.session_state[_STATE] = own
     # Widgets keyed by this count start afresh, so the uploader lets go of its copy.
     st.session_state[_UPLOADS] = st.session_state.get(_UPLOADS, 0) + 1
@@ -124,29 +151,29 @@ def _key(widget: str) -> str:
     return f"own_{widget}_{st.session_state.get(_UPLOADS, 0)}"
 
 
-def _ask_for_file(resets: tuple[str, ...]) -> None:
+def _ask_for_file() -> None:
     def uploaded(key: str) -> None:
         if file := st.session_state[key]:
-            _keep(_OwnFile(file.name, file.getvalue()), resets)
+            _keep(_OwnFile(file.name, file.getvalue()))
 
     help = f"Plain, gzipped or zipped; up to {SIZE_LIMIT / 1e9:g} GB once unpacked. Only you can see it."
     key = _key("upload")
     st.file_uploader("CSV, Excel, Parquet, Stata or SPSS", key=key, help=help, on_change=uploaded, args=(key,))
     if st.button("Paste a table", icon=":material/content_paste:", width="stretch"):
-        _paste(resets)
+        _paste()
 
 
 @st.dialog("Paste a table", width="medium")
-def _paste(resets: tuple[str, ...]) -> None:
+def _paste() -> None:
     with st.form("paste", border=False):
         text = st.text_area("Cells copied from a spreadsheet, or CSV text, with the column names on top", height=260)
         if st.form_submit_button("Use this table", type="primary"):
-            _keep(_OwnFile("pasted.csv", text.encode(errors="replace")), resets)
+            _keep(_OwnFile("pasted.csv", text.encode(errors="replace")))
             st.rerun()
 
 
 @st.dialog("How the file was read", width="large", on_dismiss="rerun")
-def _preview() -> None:
+def _preview(hesitant: bool) -> None:
     own = _stored()
     assert own
     reading = own.read()
@@ -156,23 +183,24 @@ def _preview() -> None:
         problem(own.error)
     else:
         table = reading.table
-        _show_top(table)
-        note(
-            f"{counted(reading.n_rows, 'row')} and {counted(len(table.columns), 'column')}.", *table.notes[:_MOST_NOTES]
-        )
-        if more := table.notes[_MOST_NOTES:]:
+        _show_top(table, hesitant)
+        notes = hesitant_notes(table) if hesitant else table.notes
+        note(f"{counted(reading.n_rows, 'row')} and {counted(len(table.columns), 'column')}.", *notes[:_MOST_NOTES])
+        if more := notes[_MOST_NOTES:]:
             with st.expander(counted(len(more), "more note"), type="compact"):
                 note(*more)
     if st.button("Done", type="primary"):
         st.rerun()
 
 
-def _show_top(table: Table) -> None:
-    top = table.select(table.columns[:_PREVIEW_COLUMNS]).head(_PREVIEW_ROWS)
-    kinds = {name: "number" if pd.api.types.is_numeric_dtype(top[name]) else "text" for name in top}
-    st.dataframe(
-        top.rename(columns=lambda name: f"{name} ({kinds[name]})"), height=250, hide_index=True, placeholder=""
-    )
+def _show_top(table: Table, as_written: bool) -> None:
+    if as_written:
+        top = table.read_original().iloc[:_PREVIEW_ROWS, :_PREVIEW_COLUMNS]
+    else:
+        top = table.select(table.columns[:_PREVIEW_COLUMNS]).head(_PREVIEW_ROWS)
+        kinds = {name: "number" if pd.api.types.is_numeric_dtype(top[name]) else "text" for name in top}
+        top = top.rename(columns=lambda name: f"{name} ({kinds[name]})")
+    st.dataframe(top, height=250, hide_index=True, placeholder="")
 
 
 def _option_controls(own: _OwnFile) -> None:
@@ -181,7 +209,7 @@ def _option_controls(own: _OwnFile) -> None:
     found = own.reading.format if own.reading else None
 
     def changed(option: str) -> None:
-        put_reading(replace(own.options, **{option: st.session_state[_key(option)]}))
+        _put_reading(replace(own.options, **{option: st.session_state[_key(option)]}))
 
     def shared(option: str, names: dict[str, str], unknown: str = "Automatic") -> dict[str, Any]:
         st.session_state[_key(option)] = getattr(own.options, option)
