@@ -50,7 +50,7 @@ def render() -> None:
     for letter, column in zip(letters, st.columns(count, gap="large" if count == 2 else "medium"), strict=True):
         with column, explained():
             first = panels[0].coloring if panels else None
-            panels.append(_panel(prepared, projection, letter, n_clusters, first, by_class, 290 if count == 2 else 250))
+            panels.append(_panel(prepared, projection, letter, n_clusters, first, by_class, count > 2))
     if not panels:
         return
     clusterings = {panel.name: panel.clustering for panel in panels}
@@ -95,12 +95,14 @@ def _panel(
     n_clusters: int | None,
     first: Coloring | None,
     by_class: bool,
-    height: int,
+    narrow: bool,
 ) -> Panel:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall"):
         st.markdown(f"**{letter.upper()}**", width="content")
         label = f"Algorithm {letter.upper()}"
-        algorithm = pick_algorithm(f"panel.{letter}", _FIRST_ALGORITHMS[letter], label, label_visibility="collapsed")
+        algorithm = pick_algorithm(
+            f"panel.{letter}", _FIRST_ALGORITHMS[letter], label, brief=narrow, label_visibility="collapsed"
+        )
         extras = menu(
             "More", f"more-{letter}", help="Rare settings, and the way back to the suggested ones.", type="tertiary"
         )
@@ -116,5 +118,5 @@ def _panel(
     with picture:
         shown = class_colors(prepared, first or coloring) if by_class else coloring
         figure = scatter(projection, shown, RowDetails.of(prepared), legend=False)
-        plot(figure, f"panel-{letter}", f"Scatterplot of {panel.name}", height, link="compare")
+        plot(figure, f"panel-{letter}", f"Scatterplot of {panel.name}", 250 if narrow else 290, link="compare")
     return panel

@@ -14,6 +14,7 @@ from .style import GREY, INK, Coloring, Figure, Trace, axis, make_figure, plain
 MOST_LEAVES = 300
 _USUAL_LEAVES = 60
 _MOST_LABELLED_LEAVES = 30
+_ROOM_FOR_ROUNDS = 0.2
 _MIXED = -2
 
 
@@ -106,12 +107,13 @@ def dendrogram(
 
     ceiling = max(float(top.y.max()), cut_height or 0) or 1.0
     lines = _round_lines(tree, top, ceiling)
-    left_edge = -0.5 - n_tips * (0.2 if lines else 0.02)
+    left_edge = -0.5 - n_tips * (_ROOM_FOR_ROUNDS if lines else 0.02)
     if n_merges is not None:
         if cut_height is None:
             heights = np.concatenate([[0], np.maximum.accumulate(tree.linkage[:, 2]), [ceiling * 1.06]])
             cut_height = float(heights[n_merges : n_merges + 2].mean())
-        lines.append(_level(cut_height, "cut", "end", {"color": INK, "width": 2, "dash": "dash"}))
+        cut = _level(cut_height, "cut", "end", {"color": INK, "width": 2, "dash": "dash"})
+        lines.append({**cut, "x0": _ROOM_FOR_ROUNDS / (1 + _ROOM_FOR_ROUNDS) if lines else 0})
     labelled = n_tips <= _MOST_LABELLED_LEAVES and bool(row_names)
     ticks = {"tickvals": top.x[:n_tips].tolist(), "ticktext": names} if labelled else {"showticklabels": False}
     title = f"The top {n_tips} branches" if hidden else "" if labelled else counted(n_tips, "leaf", "leaves")

@@ -16,10 +16,14 @@ from . import settings
 from .folds import Fold, fold
 
 
-def pick_algorithm(key: str, default: str, label: str = "Algorithm", **extra: Any) -> Algorithm:
-    names = {entry.key: f"{entry.name} · {entry.group}" if entry.group else entry.name for entry in CATALOG.values()}
-    help = CATALOG.get(settings.stored(key) or "", CATALOG[default]).summary
-    return CATALOG[settings.choice(label, key, names, default, help, **extra)]
+def pick_algorithm(key: str, default: str, label: str = "Algorithm", brief: bool = False, **extra: Any) -> Algorithm:
+    chosen = CATALOG.get(settings.stored(key) or "", CATALOG[default])
+    # The group helps in the list, but would not fit in a narrow panel's box.
+    names = {
+        entry.key: f"{entry.name} · {entry.group}" if entry.group and not brief else entry.name
+        for entry in CATALOG.values()
+    }
+    return CATALOG[settings.choice(label, key, names, default, chosen.summary, **extra)]
 
 
 def pick_settings(

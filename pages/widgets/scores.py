@@ -42,7 +42,9 @@ def show_scores(prepared: Prepared, clusterings: Mapping[str, Clustering]) -> No
             marked = len(set(texts)) > 1 and text == scored(best)
             rows[row] += f'<td class="best" title="Best">{text}</td>' if marked else f"<td>{text}</td>"
     body = "".join(f"<tr>{row}</tr>" for row in rows)
-    st.html(f'<div class="scores"><table><thead><tr>{header}</tr></thead><tbody>{body}</tbody></table></div>')
+    st.html(
+        f'<div class="scores" tabindex="0"><table><thead><tr>{header}</tr></thead><tbody>{body}</tbody></table></div>'
+    )
 
 
 def explain_scores() -> None:
