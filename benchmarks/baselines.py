@@ -10,7 +10,7 @@ from functools import partial
 import numpy as np
 from sklearn.preprocessing import scale
 
-from benchmarks.timing import SAMPLES, blobs, labelled_table, peak_megabytes, seconds, show_ratio
+from benchmarks.timing import SAMPLES, blobs, labelled_table, money, peak_megabytes, seconds, show_ratio
 from core.algorithms.baselines.kmeans import KMeans
 from core.algorithms.entries.rivals import ENTRIES
 from core.algorithms.entry import Algorithm, Settings
@@ -49,7 +49,7 @@ def limits(entry: Algorithm) -> None:
     random, n_rows = np.random.default_rng(0), entry.max_rows
     tables = {
         "blobs x 10": blobs(n_rows, 10),
-        "skewed money x 3": scale(random.lognormal(10, 2, (n_rows, 3))),
+        "skewed money x 3": money(n_rows, 3),
         "ratings x 6": random.integers(1, 6, (n_rows, 6)).astype(float),
     }
     for name, X in tables.items():

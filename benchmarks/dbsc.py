@@ -13,10 +13,9 @@ from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
-from sklearn.preprocessing import scale
 
 import core
-from benchmarks.timing import SAMPLES, blobs, labelled_table, peak_megabytes, seconds, show_ratio
+from benchmarks.timing import SAMPLES, blobs, labelled_table, money, peak_megabytes, seconds, show_ratio, uniform
 
 K = 10
 
@@ -28,17 +27,6 @@ class Case:
     make: Callable[[], np.ndarray]
     dbsc_target: float | None = None
     fusion_target: float | None = None
-
-
-def uniform(n_rows: int, n_features: int) -> np.ndarray:
-    return scale(np.random.default_rng(0).random((n_rows, n_features)))
-
-
-def money(n_rows: int, n_features: int) -> np.ndarray:
-    """Skewed amounts, a third of them zero."""
-    rng = np.random.default_rng(0)
-    shape = (n_rows, n_features)
-    return scale(np.round(rng.lognormal(8, 2, shape)) * (rng.random(shape) > 1 / 3))
 
 
 CASES = {

@@ -10,7 +10,7 @@ from sklearn.preprocessing import scale
 from core.algorithms.primfc import PRIMFC, eps_range, suggest_settings
 from core.errors import LimitError
 
-from .timing import SAMPLES, blobs, labelled_table, peak_megabytes, seconds, show_ratio
+from .timing import SAMPLES, blobs, labelled_table, money, peak_megabytes, seconds, show_ratio
 
 
 def fit_seconds(X: np.ndarray, eps: float) -> float:
@@ -51,7 +51,7 @@ def suggestion() -> None:
             "blobs, 50 features": blobs(n_rows, 50),
             "uniform noise": random.random((n_rows, 2)),
             "one bell, 10 features": random.normal(size=(n_rows, 10)),
-            "skewed money": scale(random.lognormal(0, 2, (n_rows, 3))),
+            "skewed money": money(n_rows, 3),
             "many copies": random.poisson(3, (n_rows, 3)).astype(float),
         }
         for name, X in cases.items():

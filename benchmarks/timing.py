@@ -41,6 +41,22 @@ def blobs(n_rows: int, n_features: int, seed: int = 0) -> np.ndarray:
     return scale(make_blobs(n_rows, n_features, centers=10, random_state=seed)[0])
 
 
+def uniform(n_rows: int, n_features: int) -> np.ndarray:
+    return scale(np.random.default_rng(0).random((n_rows, n_features)))
+
+
+def money(n_rows: int, n_features: int) -> np.ndarray:
+    """Skewed amounts, a third of them zero."""
+    rng = np.random.default_rng(0)
+    shape = (n_rows, n_features)
+    return scale(np.round(rng.lognormal(8, 2, shape)) * (rng.random(shape) > 1 / 3))
+
+
+def duplicates(n_rows: int, n_features: int) -> np.ndarray:
+    """Ratings from 1 to 7, so that most rows have copies."""
+    return scale(np.random.default_rng(0).integers(1, 8, (n_rows, n_features)).astype(float))
+
+
 def labelled_table(path: Path) -> tuple[np.ndarray, np.ndarray]:
     """The raw features and the classes of the complete rows of a table whose last column is `label`."""
     table = pd.read_csv(path).drop(columns="id", errors="ignore").dropna()

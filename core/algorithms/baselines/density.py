@@ -1,10 +1,13 @@
 """scikit-learn's DBSCAN and HDBSCAN, within bounded memory, and the radius that suits DBSCAN."""
 
+from functools import partial
 from itertools import groupby
 
 import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+from scipy.spatial.distance import cdist
 from sklearn import cluster
-from sklearn.metrics import pairwise_distances_chunked
 
 from ...arrays import Floats, Ints
 from ...aside import in_own_process
@@ -18,7 +21,7 @@ from .flat import FlatEstimator
 # scikit-learn holds every row's neighbours at once, at 8 bytes each.
 MOST_NEIGHBOR_PAIRS = 50_000_000
 _CURVE_ROWS = 1_000
-_TRIAL_ROWS, _LARGE_SHARE, _PAST_THE_BEND = 5_000, 0.02, 1.4
+_TRIAL_ROWS, _LARGE_SHARE, _PAST_THE_BEND = 20_000, 0.02, 1.4
 # HDBSCAN holds the GIL for all its pairs of rows; this many, times the features, take about a third of a second.
 _BRIEF_WORK = 500_000_000
 
@@ -33,9 +36,7 @@ class DBSCAN(FlatEstimator):
     def _find_groups(self, X: Floats, weights: Floats | None) -> Ints:
         if not (self.eps > 0 and self.min_samples >= 1):
             raise InputError(f"DBSCAN needs eps above 0 and min_samples of 1 or more; got {self.get_params()}.")
-        queries, others = X[sample_rows(len(X), 200)], X[sample_rows(len(X), 20_000)]
-        within = sum((block <= self.eps).sum() for block in pairwise_distances_chunked(queries, others))
-        pairs = within / len(queries) / len(others) * len(X) ** 2
+        pairs = np.mean(_sampled_distances(X) <= self.eps) * len(X) ** 2
         if pairs > MOST_NEIGHBOR_PAIRS:
             raise LimitError(
                 f"At eps {self.eps:g} DBSCAN would hold about {pairs / 1e6:,.0f} million pairs of neighbours, "
@@ -80,20 +81,33 @@ def k_distances(X: Floats, min_samples: int) -> Floats:
 def suggest_radius(X: Floats, min_samples: int) -> float:
     """A radius near the bend of the k-distance curve: its point farthest below the straight line between its ends.
 
-    At the bend itself thin clusters still break, and touching ones are already joined. So a small table tries radii
-    around it, and takes the middle of the longest run that keeps one number of large clusters, two or more.
+    At the bend itself thin clusters still break, and touching ones are already joined. So radii around it are tried,
+    and the middle of the longest run that keeps one number of large clusters, two or more, wins.
     """
-    distances = k_distances(X, max(min_samples, 2))
+    min_samples = int(np.clip(min_samples, 2, len(X)))
+    distances = k_distances(X, min_samples)
     bend = distances[np.argmax(np.linspace(distances[0], distances[-1], len(distances)) - distances)]
     bend = float(bend or distances[-1] or np.ptp(X, axis=0).max() / 100 or 1)
-    if len(X) > _TRIAL_ROWS:
-        return bend * _PAST_THE_BEND
-    radii = bend * np.geomspace(0.6, 2.5, 11)
-
-    def count_large(eps: float) -> int:
-        labels = cluster.DBSCAN(eps, min_samples=max(min_samples, 1)).fit_predict(X)
-        return int(np.count_nonzero(np.bincount(labels + 1)[1:] >= _LARGE_SHARE * len(X)))
-
-    runs = [list(run) for count, run in groupby(radii, count_large) if count >= 2]
+    runs = []
+    if len(X) <= _TRIAL_ROWS:
+        count_large = partial(_count_large_clusters, *nearest_rows(X, X, min(3 * min_samples, len(X))), min_samples)
+        runs = [list(run) for count, run in groupby(bend * np.geomspace(0.6, 2.5, 11), count_large) if count >= 2]
     longest = max(reversed(runs), key=len, default=[bend * _PAST_THE_BEND])
-    return float(longest[len(longest) // 2])
+    affordable = np.quantile(_sampled_distances(X), min(MOST_NEIGHBOR_PAIRS / 2 / len(X) ** 2, 1))
+    return float(min(longest[len(longest) // 2], affordable or np.inf))
+
+
+def _count_large_clusters(neighbors: Ints, distances: Floats, min_samples: int, eps: float) -> int:
+    """Of core rows joined through their few nearest neighbours, which stand in for all those within `eps`."""
+    is_core = distances[:, min_samples - 1] <= eps
+    rows, places = np.nonzero(is_core[:, None] & is_core[neighbors] & (distances <= eps))
+    links = coo_array((np.ones(len(rows)), (rows, neighbors[rows, places])), shape=(len(is_core),) * 2)
+    sizes = np.bincount(connected_components(links, directed=False)[1][is_core])
+    return int(np.count_nonzero(sizes >= max(_LARGE_SHARE * len(is_core), 2)))
+
+
+def _sampled_distances(X: Floats) -> Floats:
+    """Between random pairs of rows."""
+    rng = np.random.default_rng(0)
+    distances: Floats = cdist(X[rng.integers(len(X), size=300)], X[rng.integers(len(X), size=min(len(X), 3_000))])
+    return distances

@@ -75,7 +75,8 @@ KMM = Algorithm(
     suggest=_suggest_kmm,
     advice=ADVICE_ON_K,
     map_axes=("n_neighbors", "n_clusters"),
-    max_rows=50_000,
+    max_rows=25_000,
+    quick_rows=10_000,
 )
 DPC = Algorithm(
     key="dpc",
@@ -139,6 +140,7 @@ AFFINITY = Algorithm(
     cut=CUT_BY_K,
     tree_height="Length of the edge",
     max_rows=150_000,
+    quick_rows=50_000,
 )
 SCC = Algorithm(
     key="scc",
@@ -165,6 +167,7 @@ SCC = Algorithm(
     tree_height="−log₁₀ of the mean similarity",
     map_axes=("n_neighbors", "n_clusters"),
     max_rows=150_000,
+    quick_rows=50_000,
 )
 
 ENTRIES = (ISODATA, KMM, DPC, RSC, AFFINITY, SCC)
