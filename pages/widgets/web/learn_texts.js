@@ -17,9 +17,10 @@ function introduction({ name, idea, formulas, cost, reading, source }) {
 
 class Question {
   constructor(revealed) {
-    this.text = make("p", { ariaLive: "polite" });
+    this.text = make("p");
+    this.answer = make("p.lp-answer");
     this.button = button("", () => (this.turn(!this.open), this.open && revealed()));
-    this.element = make("div.lp-question", {}, this.text, this.button);
+    this.element = make("div.lp-question", {}, make("div", { ariaLive: "polite" }, this.text, this.answer), this.button);
   }
 
   show(scene) {
@@ -32,7 +33,8 @@ class Question {
   turn(open) {
     this.open = open;
     this.element.classList.toggle("lp-answered", open);
-    this.text.textContent = open ? this.scene.answer : this.scene.question;
-    this.button.textContent = open ? "Back to the question" : "Reveal the answer";
+    this.text.textContent = this.scene.question;
+    this.answer.textContent = open ? this.scene.answer : "";
+    this.button.textContent = open ? "Hide the answer" : "Reveal the answer";
   }
 }
