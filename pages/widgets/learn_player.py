@@ -31,7 +31,8 @@ Menu = Mapping[str, Mapping[str, str]]
 class Showing:
     """A lesson, or else the `problem` that prevents it. The sliders stay either way, since they may be the cure.
 
-    `opened` is its key in the menu. A click on a point is stored under `point_key`, if there is one.
+    `opened` is its key in the menu. A chosen point is stored under `point_key`, if there is one, and `point_rows`
+    numbers the points as the sentences do.
     """
 
     opened: str
@@ -42,6 +43,7 @@ class Showing:
     scene: Scene | None = None
     paintable: bool = False
     point_key: str = ""
+    point_rows: Sequence[int] = ()
 
 
 def play(build: Callable[[], Showing], menu: Menu, open_item: Callable[[str], None]) -> Callable[[], Showing]:
@@ -104,6 +106,7 @@ def _mount(showing: Showing, menu: Menu, hear: Callable[[], None]) -> None:
         "menu": [(group, list(items.items())) for group, items in menu.items()],
         "reset": moved,
         "point_key": showing.point_key,
+        "point_rows": showing.point_rows,
         "place": {"stage": settings.stored(PLACE[0]), "step": settings.stored_number(PLACE[1], 1)},
         "presenting": settings.stored("learn.present") == "true",
         "serial": st.session_state.get(_SERIAL),

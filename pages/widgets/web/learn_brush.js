@@ -1,5 +1,6 @@
-// Paints and erases points on a pane. A stroke shows at once, and is sent when the pointer lifts.
+// Paints and erases points on a pane. A stroke shows at once, and is sent when the pointer or Space lifts.
 const BRUSH_SIZES = { Fine: 0.2, Wide: 0.55 };
+const BRUSH_WAYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
 class Brush {
   constructor(pane, begin, send) {
@@ -19,7 +20,11 @@ class Brush {
     pane.canvas.addEventListener("pointerdown", (event) => this.drawing && !event.button && this.press(event));
     pane.canvas.addEventListener("pointermove", (event) => this.drawing && this.move(event));
     pane.canvas.addEventListener("pointerleave", () => (this.ring.hidden = true));
-    pane.canvas.addEventListener("lostpointercapture", () => this.lift());
+    pane.canvas.addEventListener("lostpointercapture", () => (this.lift(), pane.canvas.blur()));
+    pane.canvas.addEventListener("keydown", (event) => this.drawing && this.type(event));
+    pane.canvas.addEventListener("keyup", ({ key }) => key === " " && this.lift());
+    pane.canvas.addEventListener("focus", () => this.drawing && pane.canvas.matches(":focus-visible") && this.move(this.keyPlace()));
+    pane.canvas.addEventListener("blur", () => (this.lift(), (this.ring.hidden = true)));
   }
 
   // `drawing` is null unless the data is the drawing. Until the server has `settled`, our own points are the newest.
@@ -27,6 +32,8 @@ class Brush {
     this.drawing = drawing;
     this.element.hidden = !drawing;
     this.pane.bounded = Boolean(drawing);
+    if (drawing) this.pane.canvas.tabIndex = 0;
+    else this.pane.canvas.removeAttribute("tabindex");
     if (!drawing || !settled || this.last) return;
     this.sheet = unpack(drawing.sheet);
     this.points = Array.from(this.sheet.x, (x, i) => [x, this.sheet.y[i]]);
@@ -47,13 +54,31 @@ class Brush {
     return { type: "Scatter", plane: { ...this.sheet, x, y }, paints };
   }
 
+  // While the sheet has the keys, the arrows move the brush and Space holds it down.
+  type(event) {
+    const way = BRUSH_WAYS[event.key];
+    if ((!way && event.key !== " ") || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (!this.ahead) this.begin();
+    if (way) this.move(this.keyPlace(way));
+    else if (!this.last) this.press(this.keyPlace());
+  }
+
+  // Where the keys have the brush, after a move along `way`, in the form of a pointer's event.
+  keyPlace(way = [0, 0]) {
+    const rulers = [this.sheet.across, this.sheet.up];
+    this.spot = rulers.map(({ low, high }, i) => clamp((this.spot?.[i] ?? mix(low, high, 0.5)) + way[i] * BRUSH_SIZES[this.size], low, high));
+    return { offsetX: this.pane.camera.x(this.spot[0]), offsetY: this.pane.camera.y(this.spot[1]) };
+  }
+
   press(event) {
     if (!this.ahead) {
       this.begin();
       const paints = this.pane.view?.paints;
       if (paints?.length === this.points.length) this.points.forEach((point, i) => (point[2] = paints[i]));
     }
-    this.pane.canvas.setPointerCapture(event.pointerId);
+    if (event.pointerId !== undefined) this.pane.canvas.setPointerCapture(event.pointerId);
     this.ahead = true;
     this.pane.show(this.picture());
     this.dab((this.last = this.pane.camera.at(event.offsetX, event.offsetY)));

@@ -59,3 +59,24 @@ class Controls {
     };
   }
 }
+
+// Chooses a point by the number of its row. A number that is no point's moves on to the next that is.
+class RowBox {
+  constructor(choose) {
+    this.input = make("input", { type: "number", required: true });
+    this.element = make("label.lp-control.lp-row", { title: "The point that the lesson asks about" }, "Row", this.input);
+    this.input.onchange = () => {
+      const { rows, input, row } = this;
+      const wanted = input.value ? clamp(input.valueAsNumber, rows[0], rows.at(-1)) : row;
+      const point = wanted > row ? rows.findIndex((one) => one >= wanted) : rows.findLastIndex((one) => one <= wanted);
+      input.value = this.row = rows[point];
+      choose(point);
+    };
+  }
+
+  show(rows, point, settled) {
+    this.rows = rows;
+    // A repeat of the same row must not undo what is being typed.
+    if (settled && rows[point] !== this.row) this.input.value = this.row = rows[point];
+  }
+}

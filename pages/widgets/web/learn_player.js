@@ -1,3 +1,5 @@
+const KEYBOARD_BRUSH = "Without a mouse: Tab to the sheet, move with the arrows, and hold Space to paint.";
+
 // The player: lays out its parts, and shows the current step. The dashboard and an exported file both run this.
 // `host.send(message)` reaches the server and `host.moved()` hears of every step; a file has neither.
 class Player {
@@ -7,6 +9,7 @@ class Player {
     this.transport = new Transport((glide) => this.showStep(glide));
     const send = (message) => host.send?.(message);
     this.controls = new Controls(host.send && ((key, value) => send({ values: { [key]: value } })), () => send({ reset: true }));
+    this.rowBox = new RowBox((point) => this.ask(point));
     this.brush = new Brush(this.main, () => this.transport.finish(), send);
     this.question = new Question(() => (this.props.reset && send({ reset: true }), this.introduce(false), this.transport.visit(Infinity)));
     [this.title, this.aside, this.code, this.notes] = ["h1", "p.lp-aside", "ol.lp-code", "p.lp-notes"].map((tag) => make(tag));
@@ -48,7 +51,9 @@ class Player {
     this.title.textContent = props.title;
     this.aside.textContent = props.aside;
     this.problem.textContent = props.problem;
-    this.notes.textContent = [props.point_key && "Click any point to ask about that one.", ...(lesson?.notes ?? [])].join(" ").trim();
+    const asking = Boolean(props.point_key && lesson);
+    const hint = asking ? "Click any point, or type its row, to ask about that one." : props.drawing && KEYBOARD_BRUSH;
+    this.notes.textContent = [hint, ...(lesson?.notes ?? [])].join(" ").trim();
     this.introButton.hidden = !lesson;
     this.zoomButton.hidden = ![lesson, lesson?.rival].some((one) => one?.steps.some(({ main }) => main.focus));
     root.classList.toggle("lp-paired", Boolean(lesson?.rival));
@@ -56,6 +61,12 @@ class Player {
     root.classList.toggle("lp-drawing", Boolean(props.drawing));
     this.question.show(props.scene);
     this.controls.show(props.controls, props.reset, settled);
+    if (!asking) this.rowBox.element.remove();
+    else {
+      if (!this.rowBox.element.isConnected) this.controls.element.prepend(this.rowBox.element);
+      // The first step rings the point that is asked about.
+      this.rowBox.show(props.point_rows, lesson.steps[0].main.marks[0].rows[0], settled);
+    }
     this.brush.show(props.drawing, settled);
     this.menu.hidden = !props.menu.length;
     if (!this.menu.length) this.menu.append(...props.menu.map(([label, options]) => make("optgroup", { label }, ...options.map(([key, name]) => new Option(name, key)))));
@@ -100,7 +111,11 @@ class Player {
     if (!this.props.point_key || !this.lesson) return;
     const { x, y } = this.main.drawn;
     const gaps = x.map((_, row) => Math.hypot(x[row] - offsetX, y[row] - offsetY));
-    this.host.send?.({ values: { [this.props.point_key]: gaps.indexOf(Math.min(...gaps)) } });
+    this.ask(gaps.indexOf(Math.min(...gaps)));
+  }
+
+  ask(point) {
+    this.host.send?.({ values: { [this.props.point_key]: point } });
   }
 
   introduce(open) {
