@@ -8,7 +8,8 @@ from ..algorithms.entry import Settings
 from ..algorithms.hesitant import AHCHF, HesitantTable
 from ..analysis.comparison import rival_k
 from ..arrays import Ints
-from ..clustering import cluster, complete_settings
+from ..clustering import cluster, complete_settings, suggest
+from ..data.prepare import Prepared
 from ..plots.style import Coloring
 from ..wording import counted
 from .agreement import agreement_steps
@@ -28,6 +29,21 @@ Recolor = Callable[[Ints], Coloring]
 ALGORITHM_OF = {"primfc": "primfc", "dbsc": "dbsc", "kmeans": "kmeans", "dendrogram": "dbsc"}
 _STEPS = {"primfc": primfc_steps, "dbsc": dbsc_steps, "dendrogram": dendrogram_steps, "agreement": agreement_steps}
 _SCALED = {"zscore": ", distances in z-scores", "minmax": ", distances on a 0 to 1 scale", "none": ""}
+_MOST_BRANCHES = 12
+
+
+def opening_settings(topic: str, prepared: Prepared, algorithm: str) -> Settings:
+    """The suggestion, unless it cuts DBSC's tree into more branches than a class can follow.
+
+    Then k is the most groups, up to that limit, that one of DBSC's own rounds ended on.
+    """
+    settings = dict(suggest(prepared, algorithm))
+    if topic == "kmeans":
+        settings["start"] = "random"
+    if ALGORITHM_OF.get(topic) == "dbsc" and int(settings["n_clusters"]) > _MOST_BRANCHES:
+        counts = (len(record.root) for record in cluster(prepared, algorithm, settings).model.rounds_)
+        settings["n_clusters"] = max(2, *(count for count in counts if count <= _MOST_BRANCHES))
+    return settings
 
 
 def teach(

@@ -6,8 +6,11 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from ..algorithms.catalog import find_algorithm
+from ..algorithms.entry import Settings
 from ..arrays import Floats
-from ..data.prepare import Preparation, Prepared
+from ..clustering import suggest
+from ..data.prepare import Preparation, Prepared, prepare
 from ..data.table import Table
 from ..sampling import sample_rows
 from .board import Board
@@ -52,6 +55,22 @@ def traced(plane: Plane, most: int = 600) -> Floats:
     middle = (points.min(axis=0) + points.max(axis=0)) / 2
     placed: Floats = SHEET / 2 + (points - middle) * (stretch.min() if plane.equal else stretch)
     return placed
+
+
+def traced_settings(board: Board, points: Floats, algorithm: str, settings: Settings) -> Settings:
+    """`settings` of `board`, carried over to the `points` that were traced from it.
+
+    A distance is put into the sheet's units. If points were left out or the picture bends distances, no length
+    matches it, and the settings that were tuned together with it give way to those suggested for the copy.
+    """
+    lengths = [parameter.name for parameter in find_algorithm(algorithm).parameters if parameter.kind == "distance"]
+    if not lengths:
+        return settings
+    if board.is_exact and board.plane.equal and len(points) == len(board.X) and np.ptp(points, axis=0).any():
+        stretch = np.ptp(points, axis=0).max() / np.ptp(board.X, axis=0).max()
+        return {**settings, **{name: float(f"{float(settings[name]) * stretch:.3g}") for name in lengths}}
+    suggested = suggest(prepare(as_table(points), PREPARATION), algorithm)
+    return {name: suggested[name] for name in settings}
 
 
 def sheet_of(points: Floats, units: tuple[float | None, float | None] = (1, 1)) -> Plane:

@@ -1,21 +1,22 @@
 """Reads the controls of a lesson or a scene, and builds it."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from urllib.parse import parse_qs
 
 import streamlit as st
 
 from core.algorithms.catalog import CATALOG
 from core.algorithms.entry import Settings
 from core.algorithms.hesitant import EXPANSIONS
-from core.clustering import suggest
 from core.data.prepare import Prepared
 from core.errors import InputError
 from core.lessons.ahchf import MOST_OBJECTS
 from core.lessons.board import Board, board_of
-from core.lessons.build import ALGORITHM_OF, beside_kmeans, teach, teach_ahchf
-from core.lessons.drawing import on_sheet, traced
+from core.lessons.build import ALGORITHM_OF, beside_kmeans, opening_settings, teach, teach_ahchf
+from core.lessons.drawing import on_sheet, traced, traced_settings
 from core.lessons.scenes import Scene, stage_scene
 from core.lessons.steps import Lesson
 from core.lessons.topics import TOPICS
@@ -26,12 +27,14 @@ from .data_picker import pick_data, put_drawing
 from .drawing import DRAWN, drawn_colors, drawn_points, redraw
 from .learn_controls import Control, algorithm_controls, choice, slider
 from .learn_player import Showing
+from .parameters import put_settings
 
 SCENE_SETTINGS = "learn.set."
 _SCORED = ("kmeans", "primfc", "dbsc")
 _PAINTABLE = ("primfc", "dbsc", "kmeans")
 _POINT = "view.point"
 _MOST_CLASSES = 30
+_TREE_SAMPLE = "blobs"
 _NO_POINTS = "Drag on the sheet to paint points. The clustering follows each stroke."
 _NO_FILE = "Upload or paste a table in the sidebar."
 
@@ -56,6 +59,10 @@ def pick_lesson(topic: str) -> Callable[[], Showing]:
 
 
 def _pick_points(showing: Showing, topic: str) -> Callable[[], Showing]:
+    # DBSC cannot follow the rings that the dashboard starts on. Data that the user chose or worked on stays.
+    touched = any(key.startswith(("data", "shape.", "prep.", "set.", "view.")) for key in parse_qs(settings.as_query()))
+    if ALGORITHM_OF.get(topic) == "dbsc" and not touched:
+        settings.put("data", _TREE_SAMPLE)
     data = pick_data()
     if data is None:
         raise InputError(_NO_FILE)
@@ -64,11 +71,14 @@ def _pick_points(showing: Showing, topic: str) -> Callable[[], Showing]:
     if algorithm is None:
         names, help = {key: CATALOG[key].name for key in _SCORED}, "The algorithm whose result is scored."
         algorithm = settings.choice("Clusters from", "learn.of", names, "kmeans", help, style="buttons")
-    help = "Plays K-means on the same points, with as many clusters."
-    beside = topic in ("primfc", "dbsc") and settings.switch("K-means beside it", "beside", False, help)
-    defaults = {**suggest(prepared, algorithm), **({"start": "random"} if topic == "kmeans" else {})}
+    defaults = dict(opening_settings(topic, prepared, algorithm))
     if topic == "agreement" and "n_clusters" in defaults and 1 < len(prepared.class_names) <= _MOST_CLASSES:
         defaults["n_clusters"] = len(prepared.class_names)  # A square table is the one to learn to read.
+    controls = partial(algorithm_controls, prepared, algorithm, "set.", defaults)
+    if settings.stored("data") != DRAWN:
+        _offer_tracing(board, algorithm, controls)
+    help = "Plays K-means on the same points, with as many clusters."
+    beside = topic in ("primfc", "dbsc") and settings.switch("K-means beside it", "beside", False, help)
     recolor = partial(steady_colors, "explore", prepared.table.digest)
     recolor = partial(drawn_colors, prepared.values) if showing.paintable else recolor
 
@@ -77,8 +87,9 @@ def _pick_points(showing: Showing, topic: str) -> Callable[[], Showing]:
         lesson, coloring = teach(topic, board, {**defaults, **moved}, recolor, algorithm=algorithm, point=point)
         return beside_kmeans(lesson, coloring, board) if beside else lesson
 
-    showing = replace(showing, point_key=_POINT if topic == "silhouette" else "")
-    return lambda: _built(showing, algorithm_controls(prepared, algorithm, "set.", defaults), lesson_at)
+    if topic == "silhouette":
+        showing = replace(showing, point_key=_POINT, point_rows=(prepared.rows + 1).tolist())
+    return lambda: _built(showing, controls(), lesson_at)
 
 
 def _pick_board(prepared: Prepared) -> Board:
@@ -89,15 +100,20 @@ def _pick_board(prepared: Prepared) -> Board:
         names = {name: prepared.table.title(name) for name in prepared.features}
         help = "Choose two columns, or none for the view that shows the most."
         columns = settings.several("Axes", "view.axes", names, (), help, placeholder="Principal components (PCA)")[:2]
-    board = board_of(prepared, columns)
+    return board_of(prepared, columns)
 
+
+def _offer_tracing(board: Board, algorithm: str, controls: Callable[[], list[Control]]) -> None:
     def draw_on() -> None:
+        before = {control.name: control.value for control in controls()}
         redraw(traced(board.plane))
         put_drawing()
+        # Stored settings hold still, where suggested ones would follow each stroke. The page explains an unfit copy.
+        with suppress(InputError):
+            put_settings("set.", CATALOG[algorithm], traced_settings(board, drawn_points(), algorithm, before))
 
     help = "Copies this picture to a sheet where you can paint and erase. Undo brings back an earlier drawing."
     st.button("Draw on these points", icon=":material/brush:", help=help, on_click=draw_on, width="stretch")
-    return board
 
 
 def _pick_table(showing: Showing) -> Callable[[], Showing]:

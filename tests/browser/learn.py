@@ -52,5 +52,8 @@ class Learner:
         box = locator.bounding_box()
         self.page.mouse.move(box["x"] + box["width"] * share, box["y"] + box["height"] / 2, steps=steps)
 
+    def values(self, *labels):
+        return [self.slider(label).get_attribute("aria-valuetext") for label in labels]
+
     def wait_for_the_server(self):
         self.page.wait_for_function("!document.querySelector('.lp').outbox.serial")

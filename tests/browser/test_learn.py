@@ -2,6 +2,7 @@
 
 import json
 import re
+from urllib.parse import parse_qs
 
 import pandas as pd
 import pytest
@@ -112,6 +113,9 @@ def test_painting_makes_a_data_set(learner):
     expect(page.get_by_role("alert")).to_contain_text("paint points")
     learner.click("Undo")
     expect(learner.sentence).to_have_text(two_lines)
+    assert len(parse_qs(page.evaluate("location.search"))["drawing"][0]) == 4 * learner.read(
+        "player.brush.points.length"
+    )
 
     with page.expect_download() as download:
         page.get_by_role("button", name="Download the drawing").click()
@@ -125,6 +129,62 @@ def test_painting_makes_a_data_set(learner):
     with page.expect_download() as recipe:
         page.get_by_role("button", name="Recipe (JSON)").click()
     assert json.loads(recipe.value.path().read_text())["source"]["file"] == download.value.suggested_filename
+
+
+def test_a_reload_keeps_a_stroke_that_the_server_never_heard(learner):
+    page = learner.open("data=drawing&set.primfc.eps=0.5&set.primfc.jac=0.05").page
+    learner.stroke((1, 1), (5, 1))
+    expect(learner.sentence).to_contain_text("1 cluster of")
+    learner.app.settle()
+    newer = "player.transport.visit(0), history.replaceState(history.state, '', location.search + '&newer=1')"
+    learner.read(f"({newer})")
+    expect(page).not_to_have_url(re.compile("learn.stage"))
+    assert "newer=1" in page.url
+
+    learner.read("void (player.root.outbox.send = () => {})")
+    learner.stroke((1, 6), (9, 6))
+    page.reload()
+    expect(learner.sentence).to_contain_text("2 clusters of")
+
+
+def test_tracing_opens_on_the_result_and_a_stroke_by_keyboard_moves_no_slider(learner):
+    page = learner.open("learn.stage=Overlaps").page
+    assert learner.read("player.main.view.focus")
+    page.get_by_role("button", name="Draw on these points").click()
+    expect(page.locator(".lp-brush")).to_contain_text("600 points")
+    expect(learner.sentence).to_contain_text("PRI-MFC finds")
+    assert not learner.read("player.main.view.focus")
+    before = learner.values("eps", "fog", "jac")
+    learner.root.get_by_role("button", name="Clear").press("Tab")
+    page.keyboard.down("Space")
+    for _ in range(15):
+        page.keyboard.press("ArrowRight")
+    page.keyboard.up("Space")
+    learner.wait_for_the_server()
+    painted = learner.read("Array.from(player.main.view.plane.x.slice(600))")
+    assert (min(painted), max(painted)) == pytest.approx((5, 8), abs=0.4)
+    assert learner.values("eps", "fog", "jac") == before
+
+
+def test_a_row_is_chosen_by_keyboard_or_by_click(learner):
+    page = learner.open("learn=silhouette&data=blobs").page
+    row = page.get_by_role("spinbutton", name="Row")
+    row.fill("17")
+    row.press("Enter")
+    expect(learner.sentence).to_contain_text("row 17 sit")
+    row.press("ArrowUp")
+    expect(learner.sentence).to_contain_text("row 18 sit")
+    page.mouse.click(*learner.pixel(*learner.read("['x', 'y'].map((axis) => player.main.view.plane[axis][40])")))
+    expect(row).to_have_value("41")
+
+
+def test_dbsc_opens_on_blobs_and_stacks_beside_a_tablets_sidebar(learner):
+    learner.page.set_viewport_size({"width": 820, "height": 1100})
+    page = learner.open("learn=dbsc").page
+    expect(learner.root).to_contain_text("DBSC on Three blobs")
+    assert learner.values("k") == ["3"]
+    assert page.locator(".lp-main canvas").bounding_box()["width"] > 400
+    expect(page.get_by_role("button", name="Play", exact=True)).to_be_in_viewport()
 
 
 def test_every_step_of_every_lesson_is_in_sight_when_presenting_or_not(learner):
@@ -147,6 +207,8 @@ def test_a_scene_reveals_its_answer_and_plays_from_a_file(learner, tmp_path):
     learner.wait_for_the_server()
     learner.click("Reveal the answer")
     expect(page.locator(".lp-question")).to_contain_text("They make it one cluster")
+    expect(page.locator(".lp-question")).to_contain_text("Can so few change the result?")
+    assert learner.read(OUT_OF_SIGHT) == []
     expect(page.locator(".lp-sentence")).to_contain_text(["1 cluster of 430", "2 clusters of 240 and 160"])
     learner.app.settle()
     with page.expect_download() as download:

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from core.clustering import cluster
 from core.data.prepare import prepare
 from core.data.samples import load_sample, sample_preparation
 from core.export.delimited import write_csv
@@ -42,3 +43,15 @@ def test_a_traced_sample_fits_the_sheet(key):
     assert (points > 0).all()
     assert (points < drawing.SHEET).all()
     assert (np.ptp(points, axis=0) / drawing.SHEET).max() == pytest.approx(0.85)
+
+
+def test_traced_settings_give_the_same_clusters():
+    table = load_sample("moons", 300)
+    board = board_of(prepare(table, sample_preparation("moons", table)))
+    points, settings = drawing.traced(board.plane), {"eps": 0.2, "fog": 1.5, "jac": 0.2}
+    carried = drawing.traced_settings(board, points, "primfc", settings)
+    assert (carried["fog"], carried["jac"]) == (1.5, 0.2)
+    copy = prepare(drawing.as_table(points), drawing.PREPARATION)
+    np.testing.assert_array_equal(
+        cluster(copy, "primfc", carried).labels, cluster(board.prepared, "primfc", settings).labels
+    )
