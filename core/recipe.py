@@ -5,9 +5,11 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from .algorithms.entry import Value
+from .analysis.renaming import Renaming
 from .clustering import Clustering, cluster
 from .data.files import ReadOptions, read_table
 from .data.prepare import Preparation, Prepared, prepare
+from .data.roles import unused_weight_notes
 from .data.samples import load_sample
 from .data.surveys import with_columns
 from .data.table import Table
@@ -37,7 +39,7 @@ class Source:
 
 @dataclass(frozen=True)
 class Recipe:
-    """Parameters that `settings` leaves out are suggested from the data."""
+    """Parameters that `settings` leaves out are suggested from the data. `names` are the user's own, for clusters."""
 
     # A misspelt key, at any depth, would otherwise fall back to a default in silence.
     __pydantic_config__ = {"extra": "forbid", "allow_inf_nan": False}  # noqa: RUF012
@@ -46,6 +48,7 @@ class Recipe:
     preparation: Preparation
     algorithm: str
     settings: dict[str, Value] = field(default_factory=dict)
+    names: tuple[Renaming, ...] = ()
 
     def to_json(self) -> str:
         return json.dumps({"version": FORMAT_VERSION, **asdict(self)}, indent=2, ensure_ascii=False)
@@ -81,7 +84,9 @@ class Result:
     @property
     def notes(self) -> tuple[str, ...]:
         """Everything that was left out, filled in or ignored."""
-        return (*self.prepared.table.notes, *self.prepared.notes, *self.clustering.notes)
+        table = self.prepared.table
+        unused = unused_weight_notes(table, self.recipe.preparation)
+        return (*table.notes, *unused, *self.prepared.notes, *self.clustering.notes)
 
 
 def run(recipe: Recipe, table: Table | None = None) -> Result:

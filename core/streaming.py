@@ -1,7 +1,8 @@
 """Clusters a file that is larger than memory, with the labels that it would get in memory.
 
 The file is parsed twice: once for the numbers, which wait in a scratch file for the many passes of scaling and
-fitting, and once to write each row out with its label.
+fitting, and once to write each row out with its label. Other columns with decimal commas or grouped thousands
+take a third reading.
 """
 
 from collections.abc import Iterator
@@ -12,6 +13,7 @@ import numpy as np
 
 from .algorithms.catalog import find_algorithm
 from .arrays import Bools, Floats, Ints
+from .data.files import respelling
 from .data.files.batches import FileBatches
 from .data.files.columns import ColumnReader
 from .data.files.contents import Cells
@@ -46,7 +48,11 @@ class _Numbers:
         readers = [ColumnReader(name, file.style) for name in [*self.names, *filter(None, [preparation.weights])]]
         self.width, self.n_rows = len(readers), 0
         self.n_blank = np.zeros(len(self.names), np.int64)
+        unread, spelled = set(file.columns) - {reader.name for reader in readers}, set[str]()
         for block in file.blocks("Reading"):
+            spelled |= {
+                name for name in unread - spelled if respelling.may_need_respelling(block.cells[name], file.style)
+            }
             values = np.column_stack(
                 [reader.numbers(Cells(block.cells[reader.name]), block.lines) for reader in readers]
             )
@@ -64,6 +70,7 @@ class _Numbers:
         for reader in readers:
             if not reader.holds_numbers:
                 raise InputError(f"Column {reader.name} holds text, not numbers. {' '.join(reader.notes())}")
+        self.decimals = respelling.decimal_marks([*readers, *_read_through(file, spelled)])
         self.notes = [*file.notes, *(note for reader in readers for note in reader.notes())]
         self.required = self.used = self._keep(self.n_blank < self.n_rows, np.arange(len(self.names)), "empty")
         self.n_points = self._drop_constant_columns()
@@ -111,6 +118,15 @@ class _Numbers:
         return columns[keep_columns(usable, [self.names[at] for at in columns], reason, self.notes)]
 
 
+def _read_through(file: FileBatches, names: set[str]) -> list[ColumnReader]:
+    """Only the whole of a column tells whether it holds numbers."""
+    readers = [ColumnReader(name, file.style) for name in names]
+    for block in file.blocks("Reading the other columns") if readers else ():
+        for reader in readers:
+            respelling.read_quietly(reader, Cells(block.cells[reader.name]), block.lines)
+    return readers
+
+
 def stream(recipe: Recipe, file: FileBatches, batch_rows: int, out: IO[bytes], scratch: IO[bytes]) -> Streamed:
     """Writes the file's rows with their labels to `out`, as CSV. `scratch` takes 8 bytes for each number."""
     preparation = recipe.preparation
@@ -141,7 +157,12 @@ def stream(recipe: Recipe, file: FileBatches, batch_rows: int, out: IO[bytes], s
         labels = model.predict(scaler.apply(values)) if len(values) else np.zeros(0, np.int64)
         counts += np.bincount(labels + 1, minlength=len(counts))
         of_rows = labels_of_rows(np.where(complete, np.cumsum(complete) - 1, -1), labels)
-        write_csv(with_labels(as_frame(block.cells.select(columns)), of_rows), out, header=not done)
+        cells = block.cells.select(columns)
+        for name in numbers.decimals.keys() & columns:
+            cells = cells.set_column(
+                columns.index(name), name, respelling.respelled(cells[name], numbers.decimals[name])
+            )
+        write_csv(with_labels(as_frame(cells), of_rows), out, header=not done)
         done += len(block)
     if done != numbers.n_rows or len(complete) < len(block):
         raise InputError(f"{file.name} changed while it was being read. Run this again.")
@@ -162,6 +183,7 @@ def _check_streamable(recipe: Recipe, batch_rows: int) -> None:
         (preparation.id_column, "Keeping one row per id"),
         (preparation.missing != "drop", "Filling blanks with the median"),
         (recipe.settings.get("shuffle"), "Shuffling"),
+        (recipe.names, "A recipe's list of names"),
     ):
         if needs_all_rows:
             raise InputError(f"{step} is not offered in batches. Leave it out, or leave out --batch-rows.")

@@ -113,7 +113,7 @@ def _panel(
             prepared, algorithm, f"set.{letter}.", n_clusters=n_clusters, hidden=hidden, extras=extras
         )
     clustering = cluster(prepared, algorithm.key, chosen)
-    coloring = steady_colors(f"panel.{letter}", prepared.table.digest, clustering.labels, like=first)
+    coloring = steady_colors(f"panel.{letter}", prepared, clustering.labels, like=first)
     panel = Panel(letter, clustering, coloring)
     with picture:
         shown = class_colors(prepared, first or coloring) if by_class else coloring

@@ -47,7 +47,7 @@ def render() -> None:
     prepared = data.prepared
     result = run(Recipe(data.source, prepared.preparation, algorithm.key, dict(chosen)), prepared.table)
     clusterings = {algorithm.name: result.clustering}
-    colorings = {algorithm.name: steady_colors("explore", prepared.table.digest, result.clustering.labels)}
+    colorings = {algorithm.name: steady_colors("explore", prepared, result.clustering.labels)}
 
     with st.container(horizontal=True, vertical_alignment="center"):
         heading(f"{algorithm.name} on {prepared.table.name}", describe_size(prepared))
@@ -60,9 +60,7 @@ def render() -> None:
     if beside:
         with explained():
             rival = clusterings["K-means"] = rival_of(prepared, result.clustering)
-            colorings["K-means"] = steady_colors(
-                "rival", prepared.table.digest, rival.labels, colorings[algorithm.name]
-            )
+            colorings["K-means"] = steady_colors("rival", prepared, rival.labels, colorings[algorithm.name])
 
     left, right = st.columns(2 if beside else [11, 9], gap="medium")
     for place, (name, clustering) in enumerate(clusterings.items()):

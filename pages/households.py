@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING
 
 import streamlit as st
 
+from core.algorithms.entry import Algorithm, Settings
 from core.analysis.advice import advise
 from core.analysis.comparison import RIVAL, rival_of
 from core.data.codebooks import Survey
 from core.data.prepare import Prepared, prepare
-from core.households.segments import FIRST_METHOD, first_k, population_text, trait_columns
+from core.households.segments import FIRST_METHOD, first_k, population_text, smallest_segment, trait_columns
 from core.plots.style import Coloring
 from core.recipe import Recipe, Result, run
 from core.wording import counted
@@ -17,22 +18,24 @@ from core.wording import counted
 from .widgets import household_views as views
 from .widgets import settings
 from .widgets.colors import steady_colors
-from .widgets.downloads import downloads
+from .widgets.downloads import downloads, load_recipe
 from .widgets.feedback import explained
-from .widgets.household_cards import Segments, named_segments, show_cards
-from .widgets.household_data import FOLLOW_THE_ROWS, PREFIX, Households, pick_survey
+from .widgets.household_cards import Segments, named_segments, put_names, show_cards, stored_names
+from .widgets.household_data import FOLLOW_THE_ROWS, PREFIX, PREPARATION, Households, pick_survey, put_survey
 from .widgets.household_placing import placing_view
 from .widgets.household_study import pick_study_settings, show_study
-from .widgets.parameters import pick_algorithm, pick_settings
+from .widgets.parameters import pick_algorithm, pick_settings, setting_key
 from .widgets.preparation import pick_preparation
 from .widgets.profiles import largest_only
 from .widgets.scores import show_scores
 from .widgets.text import heading, hint, note
+from .widgets.upload import stop_waiting
 
 if TYPE_CHECKING:
     from core.export.report import Section
 
-_STUDY = "study"
+_STUDY, _OURS, _SMALLEST = "study", "hh", "min_cluster_size"
+_ALGORITHM, _SETTINGS, _VIEW = f"{PREFIX}algorithm", f"{PREFIX}set.", f"{PREFIX}show"
 _VIEWS: dict[str, tuple[str, Callable[[Prepared, Survey], views.Draw]]] = {
     "scatter": ("Scatter", views.scatter_view),
     "heat": ("Heat map", views.heat_view),
@@ -48,7 +51,10 @@ _HEIGHT = 550
 
 
 def render() -> None:
+    controls = st.sidebar.container()
     with st.sidebar:
+        load_recipe(_ALGORITHM, _SETTINGS, _put_recipe)
+    with controls:
         households = pick_survey()
     if not households:
         heading("Your own file", "Upload or paste a table in the sidebar.")
@@ -62,16 +68,16 @@ def render() -> None:
     if view == _STUDY:
         with top:
             heading(f"The paper's study on {households.table.name}")
-        with st.sidebar:
+        with controls:
             chosen = pick_study_settings()
-        show_study(households, chosen)
+        show_study(households, chosen, top)
         return
 
-    with st.sidebar:
+    with controls:
         result = _segment(households)
     prepared, survey, algorithm = result.prepared, households.survey, result.clustering.algorithm
-    colors = steady_colors("households", prepared.table.digest, result.clustering.labels)
-    segments = named_segments("hh", prepared, survey, result.clustering, colors)
+    colors = steady_colors("households", prepared, result.clustering.labels)
+    segments = named_segments(_OURS, prepared, survey, result.clustering, colors)
     with top:
         heading(f"{counted(result.clustering.n_clusters, 'segment')} of {prepared.table.name}")
         help = "Runs K-means on the same households, with as many segments."
@@ -80,7 +86,7 @@ def render() -> None:
             result, segments.coloring, extras=lambda: _report(segments), title=f"Segments of {prepared.table.name}"
         )
     hint(advise(result.clustering))
-    with st.sidebar:
+    with controls:
         note(population_text(prepared, survey), "Click a segment's name to change it.")
     if beside:
         _side_by_side(segments, view)
@@ -99,16 +105,36 @@ def _pick_view(households: Households) -> str:
     """Only the views that this table has the columns for."""
     has = {"parts": households.survey.parts, "people": trait_columns(households.table, households.survey)}
     names = {key: name for key, (name, _) in _VIEWS.items() if has.get(key, True)} | {_STUDY: "Paper's study"}
-    return settings.choice("View", f"{PREFIX}show", names, "scatter", "", style="buttons", label_visibility="collapsed")
+    return settings.choice("View", _VIEW, names, "scatter", "", style="buttons", label_visibility="collapsed")
 
 
 def _segment(households: Households) -> Result:
     table = households.table
-    preparation = pick_preparation(table, households.survey.preparation, f"{PREFIX}prep.", FOLLOW_THE_ROWS)
+    preparation = pick_preparation(table, households.survey.preparation, PREPARATION, FOLLOW_THE_ROWS)
+    stop_waiting()
     prepared = prepare(table, preparation)
-    algorithm = pick_algorithm(f"{PREFIX}algorithm", FIRST_METHOD)
-    chosen = pick_settings(prepared, algorithm, f"{PREFIX}set.", n_clusters=first_k(prepared))
-    return run(Recipe(households.source, preparation, algorithm.key, dict(chosen)), table)
+    algorithm = pick_algorithm(_ALGORITHM, FIRST_METHOD)
+    own = _pick_smallest(prepared, algorithm)
+    chosen = pick_settings(prepared, algorithm, _SETTINGS, n_clusters=first_k(prepared), hidden=tuple(own))
+    names = tuple(one for one in stored_names(_OURS) if one.is_for(prepared))
+    return run(Recipe(households.source, preparation, algorithm.key, {**chosen, **own}, names), table)
+
+
+def _pick_smallest(prepared: Prepared, algorithm: Algorithm) -> Settings:
+    """A size that is elsewhere fixed and rarely changed here follows the survey, so that specks get no card."""
+    for one in algorithm.parameters:
+        if one.name == _SMALLEST and one.rare and one.default is not None:
+            usual = max(int(one.default), smallest_segment(prepared))
+            key = setting_key(_SETTINGS, algorithm, one.name)
+            return {one.name: settings.slider(one.label, key, (1, max(5 * usual, 50)), 1, usual, one.help)}
+    return {}
+
+
+def _put_recipe(recipe: Recipe) -> None:
+    put_survey(recipe)
+    put_names(_OURS, recipe.names)
+    if settings.stored(_VIEW) == _STUDY:
+        settings.forget(_VIEW)
 
 
 def _side_by_side(segments: Segments, view: str) -> None:

@@ -8,10 +8,10 @@ import streamlit as st
 from core.experiments.catalog import EXPERIMENTS
 from core.experiments.outcome import Experiment, Outcome
 from core.experiments.writing import HOW_TO_READ, as_frame
+from core.export.delimited import as_csv
 
 from .widgets import settings
 from .widgets.browser import web_file
-from .widgets.downloads import as_csv
 from .widgets.papers_outcome import show_outcome, show_sheets
 from .widgets.papers_runs import kept_outcomes, run_experiment
 from .widgets.text import heading, note

@@ -1,11 +1,13 @@
 import json
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from core import Filter, InputError, Preparation, Recipe, Source, memory, run
 from core.algorithms.primfc import PRIMFC
+from core.analysis.renaming import Renaming
 from core.clustering import cluster
 from tests.helpers import prepared_points, prepared_sample
 
@@ -47,7 +49,8 @@ def test_a_damaged_recipe_names_the_damage(old, new, message):
 
 
 def test_no_edit_of_a_recipe_is_a_crash():
-    rng, text, ran = random.Random(0), run(RECIPE).recipe.to_json(), 0
+    named = replace(run(RECIPE).recipe, names=(Renaming("Mine", "abc", 5, 9, (1, 4)),))
+    rng, text, ran = random.Random(0), named.to_json(), 0
     junk = [None, True, -1, 0, 1e308, 10**400, 2.5, "", "x", "\x00", "label", [], {}, ["x", "x"], [[]], float("nan")]
     for _ in range(400):
         node = document = json.loads(text)

@@ -75,3 +75,33 @@ def test_a_fault_late_in_the_file_is_named(table, column, value, message, capsys
     assert main(["cluster", "in.csv", "--batch-rows", "500", "--out", "b.csv"]) == 1
     assert message in capsys.readouterr().err
     assert not Path("b.csv").exists()
+
+
+@pytest.mark.parametrize("batches", [[], ["--batch-rows", "333"]])
+@pytest.mark.parametrize("marks", [".,", ",.", " ,", "'."])
+def test_numbers_are_written_as_in_a_clean_file(marks, batches):
+    def rows(spell):
+        for row in range(1500):
+            x, passed, whole = (spell(value, digits) for value, digits in ((row * 7.25, 2), (-row * 1e3, 1), (row, 0)))
+            yield [f"{row:04}", x, passed if row != 9 else "n/a", whole, "1,5" if row < 700 else "a, b"]
+
+    def labelled(name, spell):
+        frame = pd.DataFrame(rows(spell), columns=["id", "x", "passed", "whole", "text"])
+        frame.to_csv(name, sep=";", index=False)
+        assert (
+            main(["cluster", name, "--columns", "x", "--eps", "0.1", "--jac", "0.1", "--out", "o.csv", *batches]) == 0
+        )
+        return frame, pd.read_csv("o.csv", dtype=str, keep_default_na=False)
+
+    clean, expected = labelled("clean.csv", lambda value, digits: f"{value:.{digits}f}")
+    _, found = labelled("own.csv", lambda value, digits: f"{value:,.{digits}f}".translate(str.maketrans(",.", marks)))
+    assert found.to_numpy().tolist() == expected.to_numpy().tolist()
+    assert found[list(clean)].to_numpy().tolist() == clean.to_numpy().tolist()
+
+
+@pytest.mark.parametrize("batches", ["", "--batch-rows 999"])
+def test_a_plain_weight_is_not_left_out_in_silence(table, batches, capsys):
+    table.rename(columns={"wgt": "Weight"}).to_csv("in.csv", index=False)
+    for option in ("", "--weights weight"):
+        assert main(f"cluster in.csv --eps 0.2 --jac 0.1 --out b.csv {option} {batches}".split()) == 0
+        assert ("Left out the column Weight" in "".join(capsys.readouterr())) == (not option)

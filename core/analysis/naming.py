@@ -1,16 +1,13 @@
-"""Names clusters after what sets them apart, and keeps a user's own names with their clusters."""
+"""Names clusters after what sets them apart."""
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 
-from ..arrays import Bools, Ints
-from ..labels import count_clusters
+from ..arrays import Bools
 from ..wording import listed
-from .matching import match_clusters
 from .profiles import Profiles
 
 # In standard deviations from everyone's mean.
@@ -19,17 +16,6 @@ _DEGREES = ((3, "extremely "), (1.3, "very "), (_APART, ""))
 _MOST_TRAITS = 3
 _MOST_NAMED = 40
 _FEW_VALUES = 10
-# A cluster that shares less than this of its rows with a renamed one is another cluster.
-_LEAST_OVERLAP = 0.25
-
-
-@dataclass(frozen=True, eq=False)
-class Renaming:
-    """The user called cluster `label` of `labels` this. Those have an entry for each row of the table."""
-
-    name: str
-    labels: Ints
-    label: int
 
 
 def name_clusters(profiles: Profiles) -> tuple[str, ...]:
@@ -53,7 +39,7 @@ def name_clusters(profiles: Profiles) -> tuple[str, ...]:
                 level = "no" if apart[feature] <= -_APART and has_none(feature)[label] else _level(apart[feature])
                 title = in_a_sentence(prepared.table.title(prepared.features[feature]))
                 titles_by_level.setdefault(level, []).append(title)
-        name = ", ".join(f"{level} {listed(titles)}" for level, titles in titles_by_level.items()) or "near the average"
+        name = ", ".join(_trait(level, titles) for level, titles in titles_by_level.items()) or "near the average"
         names.append(name[0].upper() + name[1:])
     return (*_numbered(names), *(f"Cluster {label}" for label in range(len(names), n_clusters)))
 
@@ -63,18 +49,12 @@ def in_a_sentence(title: str) -> str:
     return title.lower() if title[1:].islower() else title
 
 
-def find_renamings(labels: Ints, renamings: Sequence[Renaming]) -> dict[int, Renaming]:
-    """The latest renaming that each cluster continues. One that fits no cluster now may fit again later."""
-    found = {}
-    for renaming in renamings:
-        both = (labels >= 0) & (renaming.labels >= 0)
-        now, then = labels[both], renaming.labels[both]
-        if count_clusters(now):
-            for label in np.flatnonzero(match_clusters(now, then) == renaming.label).tolist():
-                here, there = now == label, then == renaming.label
-                if (here & there).sum() >= _LEAST_OVERLAP * (here | there).sum():
-                    found[label] = renaming
-    return found
+def _trait(level: str, titles: Sequence[str]) -> str:
+    if level != "no":
+        return f"{level} {listed(titles)}"
+    # A ratio is 0 when there is none of its amount.
+    *others, last = dict.fromkeys(title.removesuffix(" to income") for title in titles)
+    return f"no {', '.join(others)} or {last}" if others else f"no {last}"
 
 
 def _level(distance: float) -> str:

@@ -14,7 +14,9 @@ import pandas as pd
 
 from .. import recipe as recipes
 from ..algorithms.catalog import CATALOG, find_algorithm
+from ..analysis.renaming import with_own_names
 from ..arrays import Ints
+from ..data.roles import unused_weight_notes
 from ..data.table import Table
 from ..errors import InputError
 from ..export.delimited import write_csv
@@ -88,20 +90,27 @@ def _recipe(arguments: argparse.Namespace, source: Source, saved: Recipe | None,
     key = arguments.algorithm or (saved.algorithm if saved else DEFAULT_ALGORITHM)
     settings = saved.settings if saved and saved.algorithm == key else {}
     preparation = options.given_preparation(arguments, table, saved.preparation if saved else None)
-    return Recipe(source, preparation, key, settings | options.given_settings(arguments))
+    return Recipe(source, preparation, key, settings | options.given_settings(arguments), saved.names if saved else ())
 
 
 def _in_memory(
     arguments: argparse.Namespace, source: Source, saved: Recipe | None, files: Mapping[str, IO[bytes]]
 ) -> list[str]:
     table = source.load()
-    result = recipes.run(_recipe(arguments, source, saved, table), table)
+    recipe = _recipe(arguments, source, saved, table)
+    if recipe.names:
+        from ..households.layout import open_survey
+
+        table = open_survey(table)[0]  # Its titles give the other segments the names that they had on the page.
+    result = recipes.run(recipe, table)
     prepared, labels = result.prepared, result.clustering.labels
-    _write_table(table, row_labels(prepared, labels), arguments.out, files["out"])
+    names, unplaced = _names(result)
+    _write_table(table, row_labels(prepared, labels), arguments.out, files["out"], names)
     if "report" in files:
         from ..export.report import report
+        from ..plots.style import Coloring
 
-        files["report"].write(report(result).encode())
+        files["report"].write(report(result, replace(Coloring.by_size(labels), names=names)).encode())
     summary = _finish(result.recipe, prepared.features, np.bincount(labels + 1), files)
     if prepared.classes is not None:
         from ..analysis.agreement import cross
@@ -109,7 +118,21 @@ def _in_memory(
         crossed = cross(labels[prepared.classes >= 0], prepared.classes[prepared.classes >= 0])
         scores = f"ARI {crossed.adjusted_rand_index():.3f}, NMI {crossed.normalized_mutual_information():.3f}"
         summary.append(f"Against {prepared.preparation.reference}: {scores}")
-    return summary + _notes(result.notes, table.columns)
+    return summary + _notes([*result.notes, *unplaced], table.columns)
+
+
+def _names(result: recipes.Result) -> tuple[tuple[str, ...], list[str]]:
+    """Every cluster's name, if the recipe names any; and a note on the names that found no cluster."""
+    prepared, labels, given = result.prepared, result.clustering.labels, result.recipe.names
+    if not given:
+        return (), []
+    from ..analysis.naming import name_clusters
+    from ..analysis.profiles import Profiles
+
+    names = with_own_names(name_clusters(Profiles.of(prepared, labels)), prepared, labels, given)
+    unplaced = listed([repr(one.name) for one in given if one.name not in names])
+    why = "no cluster is like the named one" if given[0].is_for(prepared) else "the recipe named another table's rows"
+    return names, [f"Did not use {unplaced}: {why}."] if unplaced else []
 
 
 def _in_batches(
@@ -128,13 +151,15 @@ def _in_batches(
     beside_output = not arguments.out.exists() or arguments.out.is_file()
     with tempfile.TemporaryFile(dir=arguments.out.resolve().parent if beside_output else None) as scratch:
         done = stream(recipe, file, arguments.batch_rows, files["out"], scratch)
-    return _finish(done.recipe, done.features, done.counts, files) + _notes(done.notes, file.columns)
+    notes = [*unused_weight_notes(top, recipe.preparation), *done.notes]
+    return _finish(done.recipe, done.features, done.counts, files) + _notes(notes, file.columns)
 
 
 def _hesitant(arguments: argparse.Namespace, source: Source, files: Mapping[str, IO[bytes]]) -> list[str]:
     table = source.load()
     done = hesitant.cluster(arguments, table)
-    _write_table(table, done.row_labels, arguments.out, files["out"])
+    # In a hesitant cell, a comma may stand between two values.
+    _write_table(replace(table, read_respelled=None), done.row_labels, arguments.out, files["out"])
     return [*done.heading, *_sizes(np.bincount(done.labels + 1), "object"), *_notes(done.notes, table.columns)]
 
 
@@ -142,11 +167,13 @@ def _is_workbook(path: Path) -> bool:
     return path.suffix.lower() == ".xlsx"
 
 
-def _write_table(table: Table, labels: pd.arrays.IntegerArray, path: Path, file: IO[bytes]) -> None:
+def _write_table(
+    table: Table, labels: pd.arrays.IntegerArray, path: Path, file: IO[bytes], names: Sequence[str] = ()
+) -> None:
     if _is_workbook(path):
-        write_workbook({"Rows": with_labels(with_true_numbers(table), labels)}, file)
+        write_workbook({"Rows": with_labels(with_true_numbers(table), labels, names)}, file)
     else:
-        write_csv(with_labels(table.read_original(), labels), file)
+        write_csv(with_labels(table.for_csv(), labels, names), file)
 
 
 def _finish(recipe: Recipe, features: Sequence[str], counts: Ints, files: Mapping[str, IO[bytes]]) -> list[str]:

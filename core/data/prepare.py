@@ -1,6 +1,7 @@
 """From a table to the numbers that are clustered, with a word on everything that is left out."""
 
 import hashlib
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -68,6 +69,11 @@ class Prepared:
     class_names: tuple[str, ...]
     notes: tuple[str, ...]
 
+    def by_row(self, labels: Ints) -> Ints:
+        """Labels by row of the table, which outlast a change of filters or ids. A row that is left out has -1."""
+        of_rows: Ints = np.append(labels, -1).astype(np.int32)[self.point_of_row]
+        return of_rows
+
     def column(self, name: str) -> Floats:
         """Any number column of the table, with one value for each point."""
         if name in self.features:
@@ -85,20 +91,20 @@ def prepare(table: Table, preparation: Preparation) -> Prepared:
     frame = table.select(preparation.columns)
     notes: list[str] = []
 
-    point_of_row, source_rows = _points_of_rows(frame, preparation, notes)
+    point_of_row, source_rows = _points_of_rows(table, frame, preparation, notes)
     points = point_of_row[source_rows]
     values = np.column_stack([_means(numbers_of(frame, name)[source_rows], points) for name in features])
     weights = None
     if preparation.weights:
         weights = sums_by(points, _row_weights(frame, preparation.weights, source_rows))
 
-    filled = keep_columns(np.isfinite(values).sum(axis=0) > 0, features, "empty", notes)
+    filled = keep_columns(np.isfinite(values).sum(axis=0) > 0, features, "empty", notes, table.title)
     values = values[:, filled]
-    complete = _handle_gaps(values, weights, features, preparation.missing, notes)
+    complete = _handle_gaps(values, weights, list(map(table.title, features)), preparation.missing, notes)
     values, weights = values[complete], None if weights is None else weights[complete]
     if weights is not None and not weights.any():
         raise InputError(f"Every weight in {preparation.weights} is 0 for the chosen rows.")
-    values = values[:, keep_columns(np.ptp(values, axis=0) > 0, features, "the same in every row", notes)]
+    values = values[:, keep_columns(np.ptp(values, axis=0) > 0, features, "the same in every row", notes, table.title)]
 
     point_of_row = np.append(np.where(complete, np.cumsum(complete) - 1, -1), -1)[point_of_row]
     source_rows = source_rows[point_of_row[source_rows] >= 0]
@@ -163,10 +169,12 @@ def fold_ids(frame: pd.DataFrame, rows: Ints, preparation: Preparation) -> tuple
     return points, np.ones(len(rows), bool) if preparation.per_id == "mean" else _is_first(points)
 
 
-def _points_of_rows(frame: pd.DataFrame, preparation: Preparation, notes: list[str]) -> tuple[Ints, Ints]:
+def _points_of_rows(table: Table, frame: pd.DataFrame, preparation: Preparation, notes: list[str]) -> tuple[Ints, Ints]:
     """Each row's point, numbered in order of appearance, and the rows that supply the points' values."""
     kept = np.flatnonzero(passing(frame, preparation.filters))
-    conditions = listed([str(condition) for condition in preparation.filters])
+    conditions = listed(
+        [f"{table.title(one.column)} {one.test} {table.describe(one.column, one.value)}" for one in preparation.filters]
+    )
     if not len(kept):
         raise InputError(f"No row has {conditions}." if conditions else "The table has no rows.")
     if conditions:
@@ -174,7 +182,8 @@ def _points_of_rows(frame: pd.DataFrame, preparation: Preparation, notes: list[s
     points, used = fold_ids(frame, kept, preparation)
     if points.max() + 1 < len(kept):
         how = "mean" if preparation.per_id == "mean" else "first row"
-        notes.append(f"{len(kept):,} rows became {points.max() + 1:,}: the {how} of each {preparation.id_column}.")
+        each = table.title(preparation.id_column or "")
+        notes.append(f"{len(kept):,} rows became {points.max() + 1:,}: the {how} of each {each}.")
     point_of_row = np.full(len(frame), -1)
     point_of_row[kept] = points
     return point_of_row, kept[used]
@@ -205,14 +214,16 @@ def _row_weights(frame: pd.DataFrame, name: str, rows: Ints) -> Floats:
     return weights
 
 
-def keep_columns(usable: Bools, features: list[str], reason: str, notes: list[str]) -> Bools:
+def keep_columns(
+    usable: Bools, features: list[str], reason: str, notes: list[str], title: Callable[[str], str] = str
+) -> Bools:
     """Takes the unusable columns out of `features`, and says so."""
-    dropped = [name for name, keep in zip(features, usable, strict=True) if not keep]
+    dropped = [title(name) for name, keep in zip(features, usable, strict=True) if not keep]
     if len(dropped) == len(features):
         raise InputError(f"There is nothing to cluster: every chosen column is {reason} ({listed(dropped)}).")
     if dropped:
         notes.append(f"Left out {counted(len(dropped), 'column')}, {reason}: {listed(dropped)}.")
-    features[:] = [name for name in features if name not in dropped]
+    features[:] = [name for name, keep in zip(features, usable, strict=True) if keep]
     return usable
 
 

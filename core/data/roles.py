@@ -40,13 +40,29 @@ def number_columns(table: Table) -> tuple[str, ...]:
     return tuple(name for name in frame if pd.api.types.is_numeric_dtype(frame[name]))  # type: ignore[misc]
 
 
+def plain_weights(table: Table) -> list[str]:
+    """Number columns called only `weight`. Beside a height or a length, that is one more measurement."""
+    names = [name for name in table.columns if _WEIGHT.fullmatch(words_of(name))]
+    if not names or any(_BODY_MEASURE.fullmatch(words_of(name)) for name in table.columns):
+        return []
+    frame = table.select(names)
+    return [name for name in names if pd.api.types.is_numeric_dtype(frame[name]) and frame[name].notna().any()]
+
+
+def unused_weight_notes(table: Table, preparation: Preparation) -> list[str]:
+    return [
+        f"Left out the column {name}, which may be a survey weight or a measurement. "
+        "To use it, choose it under Weights (--weights) or Cluster on (--columns)."
+        for name in plain_weights(table)
+        if name not in (*preparation.features, preparation.weights)
+    ]
+
+
 @remembered
 def default_preparation(table: Table) -> Preparation:
     """Every number column that measures something, z-scored. Columns that are mostly blank would cost most rows."""
     words = {name: words_of(name) for name in table.columns}
-    # Beside a height or a length, a plain "weight" is one more measurement.
-    weighs_things = any(_BODY_MEASURE.fullmatch(text) for text in words.values())
-    not_features = [_REFERENCE, _ID, _SURVEY_WEIGHT, *([] if weighs_things else [_WEIGHT])]
+    not_features = [_REFERENCE, _ID, _SURVEY_WEIGHT, *([_WEIGHT] if plain_weights(table) else [])]
     numbers = table.select(number_columns(table))
     measures = [
         name

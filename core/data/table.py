@@ -31,6 +31,12 @@ class Table:
     notes: tuple[str, ...] = ()
     missing_marks: tuple[str, ...] = ()
     worded: set[str] = field(default_factory=set)
+    read_respelled: Callable[[], pd.DataFrame] | None = None
+
+    @property
+    def rows_digest(self) -> str:
+        """The same with and without ready-made columns, which add to `digest` and change no row."""
+        return self.digest.partition("+")[0]
 
     @classmethod
     def from_frame(cls, name: str, frame: pd.DataFrame, **details: Any) -> "Table":
@@ -47,6 +53,10 @@ class Table:
                 known = ", ".join(self.columns[:12]) + (", …" if len(self.columns) > 12 else "")
                 raise InputError(f"{self.name} has no column named {name!r}. Its columns are: {known}.")
         return self.read_columns(list(dict.fromkeys(names)))
+
+    def for_csv(self) -> pd.DataFrame:
+        """The original table, but with a decimal point and no grouped thousands in what was read as a number."""
+        return (self.read_respelled or self.read_original)()
 
     def title(self, column: str) -> str:
         """A column's readable name."""

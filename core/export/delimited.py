@@ -1,5 +1,7 @@
 """Writes CSV that a spreadsheet can open without running anything in it."""
 
+import codecs
+import io
 from typing import IO, Any
 
 import numpy as np
@@ -22,6 +24,14 @@ def write_csv(frame: pd.DataFrame, file: IO[bytes], header: bool = True) -> None
         fields = [_fields(column) for _, column in frame.iloc[start : start + step].items()]
         lines = pc.binary_join_element_wise(pc.binary_join_element_wise(*fields, ","), "", "\n")
         file.write(pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "")[0].as_buffer())
+
+
+def as_csv(frame: pd.DataFrame) -> bytes:
+    """A file to download."""
+    write_csv(frame, file := io.BytesIO())
+    data = file.getvalue()
+    # Without the mark, Excel reads UTF-8 in the computer's own code page.
+    return data if data.isascii() else codecs.BOM_UTF8 + data
 
 
 def _fields(column: pd.Series) -> Any:

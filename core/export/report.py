@@ -50,7 +50,8 @@ def report(result: Result, coloring: Coloring | None = None, extras: Sequence[Se
     prepared, clustering = result.prepared, result.clustering
     coloring = coloring or Coloring.by_size(clustering.labels)
     picture = scatter(project(prepared), coloring, RowDetails.of(prepared), most_points=_MOST_POINTS)
-    weighted = f", weighted by {prepared.preparation.weights}" if prepared.preparation.weights else ""
+    weights = prepared.preparation.weights
+    weighted = f", weighted by {prepared.table.title(weights)}" if weights else ""
     first = [
         Section("Clusters", picture),
         Section("Sizes", sizes_chart(coloring, prepared.weights)),
@@ -93,11 +94,12 @@ def _scores(result: Result) -> Section:
 
 def _method(result: Result) -> pd.DataFrame:
     algorithm, preparation = result.clustering.algorithm, result.prepared.preparation
+    title = result.prepared.table.title
     rows = [
         ("Algorithm", f"{algorithm.name}. {algorithm.summary}"),
         *((algorithm.parameter(name).label, str(value)) for name, value in result.clustering.settings.items()),
-        ("Columns", ", ".join(result.prepared.features)),
-        ("Weights", preparation.weights or "none"),
+        ("Columns", ", ".join(map(title, result.prepared.features))),
+        ("Weights", title(preparation.weights) if preparation.weights else "none"),
         ("Transform", preparation.transform),
         ("Scaling", preparation.scaling),
     ]

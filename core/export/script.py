@@ -1,6 +1,6 @@
 """A Python script that gives the same labels."""
 
-from dataclasses import MISSING, fields, is_dataclass
+from dataclasses import MISSING, fields, is_dataclass, replace
 from typing import Any
 
 from ..recipe import Recipe
@@ -28,7 +28,7 @@ _HOMES = {
 def script(recipe: Recipe) -> str:
     """Users' text appears in it only as string literals."""
     used: set[str] = set()
-    code = _code(recipe, used, "")
+    code = _code(replace(recipe, names=()), used, "")
     imports = [
         f"from clusterscape.core.{home} import {names}" for home, names in _HOMES.items() if names.split(",")[0] in used
     ]

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from ..analysis.profiles import is_skewed
 from ..data.codebooks import Derived, Roles, Survey
+from ..data.filters import Filter
 from ..data.prepare import numbers_of
-from ..data.roles import default_preparation, number_columns, words_of
+from ..data.roles import default_preparation, number_columns, plain_weights, words_of
 from ..data.surveys import ratio_column, recognize, with_codebook
 from ..data.table import Table
 from ..memory import remembered
@@ -47,6 +48,9 @@ def guess_survey(table: Table) -> Survey:
     features = amounts if len(amounts) > 1 else preparation.features
     skewed = len(amounts) > 1 or any(is_skewed(numbers_of(table.select([name]), name)) for name in features)
     preparation = replace(preparation, features=features, transform="log" if skewed else "none")
+    if weights := preparation.weights or next(iter(plain_weights(table)), None):
+        usable = (table.select([weights])[weights] >= 0).all()
+        preparation = replace(preparation, weights=weights, filters=() if usable else (Filter(weights, ">=", 0.0),))
     return Survey(replace(preparation, id_column=_household_id(table, features)), roles)
 
 

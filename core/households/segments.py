@@ -44,6 +44,11 @@ def first_k(prepared: Prepared) -> int:
     return min(_FIRST_K, max(n_distinct // 3, min(n_distinct, 2)))
 
 
+def smallest_segment(prepared: Prepared) -> int:
+    """One household in a hundred. Fewer make a speck, not a segment."""
+    return -(-len(prepared.X) // 100)
+
+
 def population_text(prepared: Prepared, survey: Survey) -> str:
     """How many households were sampled and stand behind them, and their median."""
     text, weights = counted(len(prepared.X), *survey.nouns), prepared.preparation.weights
@@ -52,7 +57,7 @@ def population_text(prepared: Prepared, survey: Survey) -> str:
     elif survey.counts_households and weights == survey.preparation.weights and prepared.preparation.per_id == "mean":
         text += f", weighted to stand for {prepared.weights.sum() / 1e6:.1f} million"
     else:
-        text += f", weighted by {weights}"
+        text += f", weighted by {prepared.table.title(weights or '')}"
     if not (column := survey.roles.wealth or survey.roles.income):
         return f"{text}."
     median = amount_text(survey, column, population(prepared, column).medians[0], exact=True)

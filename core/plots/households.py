@@ -32,11 +32,17 @@ _LEGEND = {"xref": "container", "yref": "container", "yanchor": "top", "font": {
 
 
 def money_scatter(
-    prepared: Prepared, coloring: Coloring, columns: Sequence[str], amounts: Amounts, marked: Floats | None = None
+    prepared: Prepared,
+    coloring: Coloring,
+    columns: Sequence[str],
+    amounts: Amounts,
+    marked: Floats | None = None,
+    *,
+    legend: bool = True,
 ) -> Figure:
     """Households on two columns. `marked` has the features of one more, which is drawn as a star."""
     projection = project(prepared, tuple(columns))
-    figure = scatter(projection, coloring, RowDetails.of(prepared), most_points=_MOST_POINTS)
+    figure = scatter(projection, coloring, RowDetails.of(prepared), most_points=_MOST_POINTS, legend=legend)
     layout = figure["layout"]
     layout["legend"] |= _LEGEND
     # Plotly draws every point again each time that it widens a margin, and amounts are short.

@@ -7,12 +7,18 @@ from core.data.prepare import Prepared
 from core.plots.style import Coloring
 
 
-def steady_colors(key: str, rows_digest: str, labels: Ints, like: Coloring | None = None) -> Coloring:
-    """Each cluster takes the colour of its match in `like`, or else in the last repaint of the same rows."""
-    earlier_digest, earlier = st.session_state.get(f"colors:{key}", (None, None))
-    same_rows = earlier_digest == rows_digest and len(earlier.labels) == len(labels)
-    coloring = Coloring.following(labels, like, earlier if same_rows else None)
-    st.session_state[f"colors:{key}"] = (rows_digest, coloring)
+def steady_colors(key: str, rows: Prepared | str, labels: Ints, like: Coloring | None = None) -> Coloring:
+    """Each cluster takes the colour of its match in `like`, or else in the last repaint of the same table.
+
+    Prepared points are matched by their row of the table, so colours outlast a filter. Other rows give a digest.
+    """
+    digest, by_row = (rows, labels) if isinstance(rows, str) else (rows.table.rows_digest, rows.by_row(labels))
+    earlier_digest, earlier_by_row, slots = st.session_state.get(f"colors:{key}", (None, (), None))
+    earlier = None
+    if earlier_digest == digest and len(earlier_by_row) == len(by_row):
+        earlier = Coloring(earlier_by_row if isinstance(rows, str) else earlier_by_row[rows.rows], slots)
+    coloring = Coloring.following(labels, like, earlier)
+    st.session_state[f"colors:{key}"] = (digest, by_row, coloring.slots)
     return coloring
 
 

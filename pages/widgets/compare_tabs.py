@@ -16,6 +16,7 @@ from core.analysis.stability import KEPT_SHARE, under_reordering, under_resampli
 from core.arrays import Bools, Ints
 from core.clustering import Clustering
 from core.data.prepare import Prepared
+from core.export.delimited import as_csv
 from core.export.labelled import free_name, row_labels
 from core.plots.comparison import flow_diagram, stability_chart
 from core.plots.hover import RowDetails
@@ -24,7 +25,6 @@ from core.plots.style import Coloring
 from core.wording import counted, duration, percent, scored
 
 from . import settings
-from .downloads import as_csv
 from .plot import plot
 from .text import heading, note
 

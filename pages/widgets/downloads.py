@@ -1,6 +1,5 @@
 """Offers a result's exports, each built only when it is clicked; and loads a saved recipe."""
 
-import codecs
 import io
 import re
 from collections.abc import Callable, Sequence
@@ -12,7 +11,7 @@ import streamlit as st
 from core.algorithms.catalog import find_algorithm
 from core.analysis.profiles import profile_table
 from core.errors import InputError
-from core.export.delimited import write_csv
+from core.export.delimited import as_csv
 from core.export.labelled import row_labels, with_labels, with_true_numbers
 from core.export.script import script
 from core.export.workbook import check_fits, write_workbook
@@ -85,7 +84,7 @@ def downloads(
         too_large = str(error)
     with listing, st.container(width=300, gap="xsmall"):
         rows = "Every row with its cluster: -1 is an outlier, and a row that was left out has none."
-        offer("Rows with labels (CSV)", ".csv", lambda: as_csv(labelled(prepared.table.read_original())), rows)
+        offer("Rows with labels (CSV)", ".csv", lambda: as_csv(labelled(prepared.table.for_csv())), rows)
         offer("Rows and profiles (Excel)", ".xlsx", workbook, too_large or rows, bool(too_large))
         offer("Profiles (CSV)", "-profiles.csv", lambda: as_csv(profiles()), "One row for each cluster.")
         offer("Report (HTML)", ".html", page, "Figures, profiles and method in one file that opens offline.")
@@ -96,15 +95,11 @@ def downloads(
         note("A figure's own toolbar saves it as PNG or SVG.")
 
 
-def as_csv(frame: pd.DataFrame) -> bytes:
-    write_csv(frame, file := io.BytesIO())
-    data = file.getvalue()
-    # Without the mark, Excel reads UTF-8 in the computer's own code page.
-    return data if data.isascii() else codecs.BOM_UTF8 + data
+def load_recipe(algorithm_key: str, prefix: str, put: Callable[[Recipe], None] = put_data) -> None:
+    """Takes a saved recipe, and moves the algorithm picker and the sliders with these keys to it.
 
-
-def load_recipe(algorithm_key: str, prefix: str) -> None:
-    """Takes a saved recipe, and moves the data picker, the algorithm picker and the sliders with these keys to it."""
+    `put` moves the data picker, or raises InputError before it has moved anything.
+    """
     serial, error = st.session_state.get("recipes", (0, ""))
     key = f"recipe{serial}"
 
@@ -115,10 +110,10 @@ def load_recipe(algorithm_key: str, prefix: str) -> None:
             values = {name: algorithm.parameter(name).checked(value) for name, value in recipe.settings.items()}
             if recipe.source.sample is not None:
                 recipe.source.load()
+            put(recipe)
         except InputError as wrong:
             st.session_state["recipes"] = (serial + 1, str(wrong))
             return
-        put_data(recipe)
         settings.put(algorithm_key, algorithm.key)
         put_settings(prefix, algorithm, values)
         st.session_state["recipes"] = (serial + 1, "")

@@ -1,14 +1,12 @@
 """The user's drawing. It lives among the settings, so every page has it and a link carries it."""
 
-import io
-
 import numpy as np
 import streamlit as st
 
 from core.arrays import Floats, Ints
 from core.data.table import Table
 from core.errors import InputError
-from core.export.delimited import write_csv
+from core.export.delimited import as_csv
 from core.lessons import drawing
 from core.plots.style import Coloring
 from core.recipe import Source
@@ -55,14 +53,9 @@ def pick_drawing() -> tuple[Source, Table]:
     if not len(points):
         raise InputError("The drawing is empty. Paint some points on the Learn page.")
     table = drawing.as_table(points)
-
-    def as_csv() -> bytes:
-        write_csv(table.read_original(), file := io.BytesIO())
-        return file.getvalue()
-
     st.download_button(
         "Download the drawing",
-        as_csv,
+        lambda: as_csv(table.read_original()),
         drawing.FILE_NAME,
         help=f"Saves the points as {drawing.FILE_NAME}, the file that a recipe or a script of this drawing reads.",
         on_click="ignore",

@@ -11,6 +11,7 @@ from core.analysis.hesitant import Fitted, Method, hesitant_map, object_silhouet
 from core.analysis.hesitant_comparison import center_lengths
 from core.arrays import Ints
 from core.data.hesitant_cells import format_cell
+from core.export.delimited import as_csv
 from core.export.labelled import labels_of_rows, with_labels
 from core.plots.dendrogram import dendrogram
 from core.plots.hesitant import center_growth, distance_heat_map, map_figure, silhouette_curves, weights_figure
@@ -20,7 +21,6 @@ from core.plots.style import Coloring
 from core.wording import counted, percent, rounded
 
 from . import settings
-from .downloads import as_csv
 from .folds import fold
 from .hesitant_method import K_KEY
 from .plot import lassoed, plot

@@ -1,14 +1,15 @@
 """The segments' cards, and the names that the user gives them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import streamlit as st
 
-from core.analysis.naming import Renaming, find_renamings, name_clusters
+from core.analysis.naming import name_clusters
 from core.analysis.profiles import ColumnProfile, Profiles
-from core.arrays import Ints
+from core.analysis.renaming import LONGEST_NAME, Renaming, find_renamings, with_own_names
 from core.clustering import Clustering
 from core.data.codebooks import Survey
 from core.data.prepare import Prepared
@@ -17,11 +18,12 @@ from core.plots.profiles import shown_labels
 from core.plots.style import Coloring
 from core.wording import counted, percent
 
+from . import settings
 from .browser import mount
 from .profiles import load_styles
 
 _FEW_HOUSEHOLDS = 30
-_LONGEST_NAME = 80
+_NAMES = "names."
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,8 +48,7 @@ class Segments:
 def named_segments(key: str, prepared: Prepared, survey: Survey, clustering: Clustering, colors: Coloring) -> Segments:
     profiles = Profiles.of(prepared, clustering.labels)
     suggested = name_clusters(profiles)
-    own = find_renamings(_of_rows(profiles), _renamings(key, prepared))
-    names = tuple(own[label].name if label in own else name for label, name in enumerate(suggested))
+    names = with_own_names(suggested, prepared, clustering.labels, stored_names(key))
     return Segments(key, survey, clustering, profiles, replace(colors, names=names), suggested)
 
 
@@ -67,12 +68,13 @@ def show_cards(segments: Segments, height: int) -> None:
         for label in shown_labels(profiles)
     ]
     everyone = _figures(survey, {name: population(prepared, name) for name in names}, 0, 1.0, len(prepared.X))
+    everyone["rows"] = everyone["rows"][:2]  # Together they hold everything.
     cards.append({**everyone, "name": f"All {survey.nouns[1]}", "color": "transparent", "editable": False})
     key = f"{segments.key}_cards"
 
     def renamed() -> None:
         if edit := st.session_state[key]["rename"]:
-            _rename(segments, int(edit["label"]), " ".join(str(edit["name"]).split())[:_LONGEST_NAME])
+            _rename(segments, int(edit["label"]), " ".join(str(edit["name"]).split())[:LONGEST_NAME])
 
     load_styles()
     headings = [f"Share of {survey.nouns[1]}", *map(prepared.table.title, names)]
@@ -101,25 +103,27 @@ def _figures(survey: Survey, columns: dict[str, ColumnProfile], label: int, shar
 
 def _share_text(share: float) -> str:
     """A segment whose net worth is negative holds less than nothing."""
-    return "–" if np.isnan(share) else ("−" if share < 0 else "") + percent(abs(round(share, 9)))
+    if np.isnan(share):
+        return "–"
+    share = round(share, 9)
+    return "≈0 %" if -0.001 < share < 0 else ("−" if share < 0 else "") + percent(abs(share))
 
 
-def _of_rows(profiles: Profiles) -> Ints:
-    """Labels by row of the table, which outlast a change of filters or ids."""
-    labels: Ints = np.append(profiles.labels, -1).astype(np.int32)[profiles.prepared.point_of_row]
-    return labels
+def stored_names(key: str) -> list[Renaming]:
+    """For every table: they wait in the link while another one is shown, or until a file is uploaded again."""
+    return list(filter(None, map(Renaming.decode, settings.stored_list(_NAMES + key) or ())))
 
 
-def _renamings(key: str, prepared: Prepared) -> list[Renaming]:
-    # Ready-made columns add to a table's digest, and change no row.
-    rows = prepared.table.digest.partition("+")[0]
-    renamings: list[Renaming] = st.session_state.setdefault(f"names:{key}:{rows}", [])
-    return renamings
+def put_names(key: str, renamings: Sequence[Renaming]) -> None:
+    settings.forget(_NAMES + key)
+    if renamings:
+        settings.put(_NAMES + key, [one.encode() for one in renamings])
 
 
 def _rename(segments: Segments, label: int, name: str) -> None:
-    renamings, labels = _renamings(segments.key, segments.prepared), _of_rows(segments.profiles)
-    while earlier := find_renamings(labels, renamings).get(label):
+    renamings, prepared, labels = stored_names(segments.key), segments.prepared, segments.clustering.labels
+    while earlier := find_renamings(prepared, labels, renamings).get(label):
         renamings.remove(earlier)
     if name and 0 <= label < len(segments.suggested_names):
-        renamings.append(Renaming(name, labels, label))
+        renamings.append(Renaming.of(name, prepared, labels, label))
+    put_names(segments.key, renamings)

@@ -5,21 +5,25 @@ from dataclasses import dataclass
 from core.data.codebooks import Roles, Survey
 from core.data.roles import INSPECTED_COLUMNS, number_columns
 from core.data.samples import SAMPLES
+from core.data.surveys import with_columns
 from core.data.table import Table
+from core.errors import InputError
 from core.households.layout import guess_survey, open_survey
-from core.recipe import Source
+from core.recipe import Recipe, Source
 
 from . import settings
 from .data_picker import choose_data, own_data
 from .folds import fold
+from .preparation import put_preparation, stored_columns
 from .text import note
-from .upload import Picker
+from .upload import OWN, Picker, await_file
 
 PREFIX = "hh."
+PREPARATION = f"{PREFIX}prep."
 FIRST_SURVEY = "scf"
 # What a change of rows or columns makes obsolete, and what a change of table does.
 FOLLOW_THE_ROWS = (f"{PREFIX}set.", f"{PREFIX}view.")
-_PICKER = Picker(f"{PREFIX}data", (*FOLLOW_THE_ROWS, f"{PREFIX}prep.", f"{PREFIX}role.", f"{PREFIX}study."))
+_PICKER = Picker(f"{PREFIX}data", (*FOLLOW_THE_ROWS, PREPARATION, f"{PREFIX}role.", f"{PREFIX}study."))
 _SURVEYS = (FIRST_SURVEY, "ce")
 _ROLES = {
     "income": "Income",
@@ -52,7 +56,21 @@ def pick_survey() -> Households | None:
     guessed = guess_survey(table)
     if guessed.name:
         note(f"Recognised as the {guessed.name}.")
-    return Households(source, *open_survey(table, None if guessed.name else _pick_roles(table, guessed.roles)))
+    table, survey = open_survey(table, None if guessed.name else _pick_roles(table, guessed.roles))
+    # A recipe may name a ratio of other columns than the guessed ones.
+    return Households(source, with_columns(table, stored_columns(PREPARATION)), survey)
+
+
+def put_survey(recipe: Recipe) -> None:
+    """Moves the controls to a recipe's table and preparation."""
+    source = recipe.source
+    if source.sample is not None and source.sample not in _SURVEYS:
+        raise InputError(f"The recipe is for {SAMPLES[source.sample].name}, not a survey. Load it on the Explore page.")
+    settings.forget(*_PICKER.followers)
+    settings.put(_PICKER.key, source.sample or OWN)
+    put_preparation(recipe.preparation, PREPARATION)
+    if source.sample is None:
+        await_file(_PICKER, source)
 
 
 def _pick_roles(table: Table, guessed: Roles) -> Roles:

@@ -11,6 +11,7 @@ from core.data.files import read_table
 from core.data.prepare import LARGEST_CELL, Prepared
 from core.data.table import Table
 from core.errors import InputError
+from core.export.delimited import as_csv
 from core.export.labelled import labels_of_rows, with_labels
 from core.grids import significant
 from core.households.placing import place_table
@@ -20,7 +21,6 @@ from core.plots.profiles import shown_labels
 from core.wording import counted, listed, percent
 
 from . import settings
-from .downloads import as_csv
 from .feedback import explained
 from .household_cards import Segments
 from .household_data import PREFIX
@@ -93,7 +93,9 @@ def _second_file(prepared: Prepared) -> Draw:
     else:
         label = "Such as the survey's next wave: CSV, Excel, Parquet, Stata or SPSS"
         st.file_uploader(label, key=f"{_SECOND_FILE}_upload", on_change=uploaded)
-        note(f"It needs the columns {listed(prepared.features, 10)}, or those that a ready-made one follows from.")
+        titles = {name: prepared.table.title(name) for name in prepared.features}
+        needed = [name if title == name else f"{title} ({name})" for name, title in titles.items()]
+        note(f"It needs the columns {listed(needed, 10)}, or those that a ready-made one follows from.")
         if table:
             problem(table)
 
@@ -124,7 +126,7 @@ def _show_placed(segments: Segments, table: Table) -> None:
 
     def labelled() -> bytes:
         of_rows = labels_of_rows(placed.point_of_row, placed.labels)
-        return as_csv(with_labels(table.read_original(), of_rows, coloring.names))
+        return as_csv(with_labels(table.for_csv(), of_rows, coloring.names))
 
     label, key = "Its rows with segments (CSV)", f"{segments.key}_placed_rows"
     st.download_button(label, labelled, "placed.csv", key=key, on_click="ignore", icon=":material/download:")

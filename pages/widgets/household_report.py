@@ -19,7 +19,8 @@ _MOST_TRAITS = 4
 def report_sections(segments: Segments) -> list[Section]:
     prepared, survey, profiles, coloring = segments.prepared, segments.survey, segments.profiles, segments.coloring
     picture = money_scatter(prepared, coloring, usual_axes(prepared, survey), segments.amount)
-    weighted = f", weighted by {prepared.preparation.weights}" if prepared.preparation.weights else ""
+    weights = prepared.preparation.weights
+    weighted = f", weighted by {prepared.table.title(weights)}" if weights else ""
     sections = [
         Section("Clusters", picture, survey.caveat),
         Section("Profiles", segment_table(profiles, survey, coloring.names), f"In the table's own units{weighted}."),

@@ -15,11 +15,13 @@ from core.wording import abbreviated, listed, rounded
 
 from . import settings
 from .downloads import downloads
-from .household_data import PREFIX, Households
+from .household_data import PREFIX, PREPARATION, Households
 from .profiles import load_styles
-from .text import heading, note
+from .text import heading, hint, note
 
 if TYPE_CHECKING:
+    from streamlit.delta_generator import DeltaGenerator
+
     from core.export.report import Section
 
 _SPANS = {"eps": (0.1, 3.0), "fog": (1.0, 2.5), "jac": (0.0, 1.0)}
@@ -45,11 +47,14 @@ def pick_study_settings() -> Settings:
     return chosen
 
 
-def show_study(households: Households, chosen: Settings) -> None:
+def show_study(households: Households, chosen: Settings, top: "DeltaGenerator") -> None:
+    """With one area, its download goes into `top`."""
     table, survey = households.table, households.survey
     done = study.run_study(households.source, table, survey, chosen)
     amounts = [name.lower() for name in study.study_columns(survey)]
     load_styles()
+    if settings.stored_list(f"{PREPARATION}filters"):
+        hint("The study chooses its rows as the paper does, so your own filter does not apply here.")
     ours, theirs = st.columns([11, 9], gap="medium")
     with ours:
         heading("This data", f"Means in {survey.currency}" if survey.currency else "Means", level=2)
@@ -71,14 +76,17 @@ def show_study(households: Households, chosen: Settings) -> None:
 
         return [Section("Study", done.table, " ".join(done.departures)), Section("Paper", study.published(), _SOURCE)]
 
+    several = len(done.areas) > 1
     for place, (box, area) in enumerate(zip(st.columns(len(done.areas), gap="medium"), done.areas, strict=True)):
         with box:
-            coloring = replace(Coloring.by_size(area.result.clustering.labels), names=area.names)
-            title = f"The paper's study on {table.name}: {area.name}"
-            with st.container(horizontal=True, vertical_alignment="center"):
-                heading(area.name, level=2)
-                downloads(area.result, coloring, extras=sections, title=title, key=f"study{place}")
-            note(*area.result.notes)
+            result = area.result
+            coloring = replace(Coloring.by_size(result.clustering.labels), names=area.names)
+            title = f"The paper's study on {table.name}" + (f": {area.name}" if survey.roles.area else "")
+            with st.container(horizontal=True, vertical_alignment="center") if several else top:
+                if several:
+                    heading(area.name, level=2)
+                downloads(result, coloring, extras=sections, title=title, key=f"study{place}")
+            note(*table.notes, *result.prepared.notes)
 
 
 def _show_table(table: pd.DataFrame) -> None:

@@ -39,7 +39,8 @@ def scatter_view(prepared: Prepared, survey: Survey) -> Draw:
     columns = tuple(dict.fromkeys((across, up)))
 
     def draw(segments: Segments, height: int) -> None:
-        figure = money_scatter(prepared, segments.coloring, columns, segments.amount)
+        # The cards are the key.
+        figure = money_scatter(prepared, segments.coloring, columns, segments.amount, legend=False)
         plot(figure, f"{segments.key}_scatter", "Scatterplot of the segments", height - _CONTROL, link=_SCATTER_LINK)
         show_lassoed(prepared, _SCATTER_LINK, project(prepared, columns), {"Segment": segments.coloring})
 

@@ -79,7 +79,7 @@ def _pick_points(showing: Showing, topic: str) -> Callable[[], Showing]:
         _offer_tracing(board, algorithm, controls)
     help = "Plays K-means on the same points, with as many clusters."
     beside = topic in ("primfc", "dbsc") and settings.switch("K-means beside it", "beside", False, help)
-    recolor = partial(steady_colors, "explore", prepared.table.digest)
+    recolor = partial(steady_colors, "explore", prepared)
     recolor = partial(drawn_colors, prepared.values) if showing.paintable else recolor
 
     def lesson_at(moved: Settings) -> Lesson:

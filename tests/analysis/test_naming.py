@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 
-from core.analysis.naming import Renaming, find_renamings, name_clusters
+from core.analysis.naming import name_clusters
 from core.analysis.profiles import Profiles
 from core.data.prepare import Preparation, prepare
 from core.data.table import Table
@@ -30,13 +30,7 @@ def test_a_code_of_zero_is_not_none_and_like_clusters_are_numbered():
     )
 
 
-def test_a_given_name_follows_its_cluster_and_no_other():
-    def named(labels):
-        return list(find_renamings(np.repeat(labels, 5), [mine]))
-
-    mine = Renaming("Mine", np.repeat([0, 0, 0, 0, 0, 1], 5), 1)
-    assert named([1, 1, 0, 0, 0, 2]) == [2]
-    assert named([-1, -1, -1, 1, 0, 0]) == [0]
-    assert named([0, 0, 0, 0, 0, 0]) == []
-    assert named([0, 0, 1, 1, 1, -1]) == []
-    assert named([-1] * 6) == []
+def test_having_none_of_an_amount_covers_its_ratios():
+    some = [*np.arange(20.0) + 90, *[0] * 20]
+    frame = pd.DataFrame({"Debt": some, "Debt to income": some, "Payments to income": some})
+    assert names_of(frame, np.repeat([0, 1], 20))[1] == "No debt or payments"

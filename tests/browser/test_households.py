@@ -3,6 +3,7 @@ import io
 import pandas as pd
 from playwright.sync_api import expect
 
+from core.cli import main
 from tests.households.made_up import as_stata, master_frame
 
 NAME = "<b>Savers</b> ![a](b) %{x}"
@@ -72,3 +73,58 @@ def test_any_algorithm_has_k_means_beside_it_and_leaves_explore_alone(app):
     expect(app.page.get_by_role("heading", name="in the lasso")).to_have_count(2)
     app.go_to("Explore")
     expect(app.page.get_by_role("heading", name="PRI-MFC on Three rings")).to_be_visible()
+
+
+def test_a_name_outlasts_a_reload_and_travels_in_the_recipe(app, tmp_path):
+    page = app.open("households?hh.set.kmeans.n_clusters=5").page
+    page.locator(".card .name").nth(2).fill(NAME)
+    page.keyboard.press("Enter")
+    page.wait_for_url(lambda url: "names.hh" in url)
+    page.reload()
+    expect(page.locator(".card .name").nth(2)).to_have_value(NAME)
+    recipe = download(app.settle().click("Download"), "Recipe (JSON)")
+    rows = download(app, "Rows with labels")
+    assert main(["cluster", "--recipe", recipe.decode(), "--out", str(tmp_path / "out.csv")]) == 0
+    assert (tmp_path / "out.csv").read_bytes() == rows
+    assert NAME.encode() in rows
+
+    app.open("households?hh.data=ce&hh.show=study").click("Load a recipe")
+    page.locator("input[type=file]").set_input_files(
+        {"name": "r.json", "mimeType": "application/json", "buffer": recipe}
+    )
+    expect(page.get_by_role("heading", name="5 segments of US households")).to_be_visible()
+    expect(page.locator(".card .name").nth(2)).to_have_value(NAME)
+
+
+def test_colours_outlast_a_filter_and_the_study_says_that_it_has_its_own_rows(app):
+    def colors():
+        pair = "(card) => [card.ariaLabel, card.style.getPropertyValue('--color')]"
+        return dict(page.locator(".card").evaluate_all(f"(cards) => cards.map({pair})"))
+
+    page = app.open("households").page
+    for place in range(6):
+        page.locator(".card .name").nth(place).fill(f"Own {place}")
+        page.keyboard.press("Enter")
+        app.settle()
+    before = colors()
+    app.click("Rows and weights").choose("Filter on", "Age").choose("Test", ">=")
+    page.get_by_role("spinbutton", name="Value").fill("50")
+    app.click("Add the filter")
+    expect(page.get_by_text("have Age >= 50")).to_be_attached()
+    kept = {name: color for name, color in colors().items() if name.startswith("Own")}
+    assert len(kept) > 3
+    assert kept.items() <= before.items()
+    app.click("Paper's study")
+    expect(page.get_by_text("your own filter does not apply")).to_be_visible()
+    expect(page.get_by_role("heading", name="All", exact=True)).to_have_count(0)
+
+
+def test_specks_get_no_card_and_figures_fit_at_any_width(app):
+    page = app.open("households?hh.algorithm=primfc").page
+    expect(page.get_by_role("heading", name="6 segments")).to_be_visible()
+    expect(page.get_by_role("group", name="All families")).to_be_in_viewport(ratio=0.99)
+    assert not app.read_plot("hh_scatter", "plot._fullLayout.showlegend")
+    for width in (1280, 1120, 980, 820):
+        page.set_viewport_size({"width": width, "height": 1100})
+        app.settle()
+        assert not page.locator(".card .value").evaluate_all("(all) => all.some((v) => v.scrollWidth > v.clientWidth)")

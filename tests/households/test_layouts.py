@@ -62,7 +62,7 @@ def test_a_master_file_gives_one_point_per_household_and_says_so_of_blank_weight
     prepared = prepare(table, survey.preparation)
     assert len(prepared.X) == frame.hhid.nunique() - 1
     assert prepared.weights.sum() == pytest.approx(frame.drop_duplicates("hhid").weight_hh.sum())
-    assert "weight_hh >= 0" in prepared.notes[0]
+    assert "Household weight >= 0" in prepared.notes[0]
 
 
 def test_another_layout_is_read_by_its_column_names_and_can_be_corrected():

@@ -6,12 +6,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from ...errors import InputError
 from ..table import Table
+from . import respelling, spelling
 from .columns import ColumnReader, Style
-from .contents import FIRST_COLUMNS, Contents
+from .contents import FIRST_COLUMNS, Cells, Contents
 from .options import ReadOptions
 from .source import Format, explained, unpack
 
@@ -62,6 +65,10 @@ def open_file(source: Path | bytes, name: str, options: ReadOptions = GUESS) -> 
         with lock, explained(name):
             return contents.read_original()
 
+    def read_respelled() -> pd.DataFrame:
+        with lock, explained(name):
+            return _respelled(contents, style, mixed=found == "Excel")
+
     digest = hashlib.sha256(data)
     digest.update(repr(options).encode())
     table = Table(
@@ -74,9 +81,27 @@ def open_file(source: Path | bytes, name: str, options: ReadOptions = GUESS) -> 
         value_labels=contents.value_labels,
         notes=tuple(contents.notes),
         missing_marks=options.missing_marks,
+        read_respelled=read_respelled,
     )
     read_columns(table.columns[:FIRST_COLUMNS])
     return Reading(table, found, contents.guessed, len(contents.lines), contents.sheets)
+
+
+def _respelled(contents: Contents, style: Style, mixed: bool) -> pd.DataFrame:
+    """In a `mixed` column, true numbers stand among the written ones, and are left alone."""
+    frame = contents.read_original().copy(deep=False)
+    for name in contents.columns:
+        if not (mixed or (frame[name].dtype != object and pd.api.types.is_string_dtype(frame[name]))):
+            continue
+        cells = contents.read([name])[0] if mixed else Cells(pa.array(frame[name]))
+        if respelling.may_need_respelling(cells.values, style):
+            respelling.read_quietly(reader := ColumnReader(name, style), cells, contents.lines)
+            if decimal := respelling.decimal_marks([reader]).get(name):
+                plain = pd.Series(spelling.as_text(respelling.respelled(cells.values, decimal)), dtype="str")
+                written = plain != "" if cells.numbers is None else (plain != "") & np.isnan(cells.numbers)
+                if written.any():
+                    frame[name] = plain.where(written, frame[name].astype(object) if mixed else None)
+    return frame
 
 
 def _contents(data: bytes, found: Format, name: str, options: ReadOptions) -> Contents:

@@ -23,7 +23,7 @@ function cardOf(card, rename) {
     element("span", "share", { textContent: card.share }),
     element("span", card.warning ? "sampled thin" : "sampled", { textContent: card.sampled, title: card.warning }),
   ]);
-  size.style.gridRow = `span ${card.rows.length}`;
+  size.style.setProperty("--rows", card.rows.length);
   const cells = card.rows.flatMap(({ what, help, values }) => [
     element("span", "what", { textContent: what, title: help }),
     ...values.map(([short, exact]) => element("span", "value", { textContent: short, title: exact })),
