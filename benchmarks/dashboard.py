@@ -15,7 +15,7 @@ _WATCH = """() => {
     const main = document.querySelector('[data-testid=stMain]');
     const stamp = () => requestAnimationFrame(() => setTimeout(() => (window.changedAt = performance.now())));
     const counts = (change) => change.target.parentElement?.closest('.js-plotly-plot, .scores, [data-testid=stMetric]')
-        || change.attributeName === 'data-painted';
+        || change.attributeName === 'data-painted' || change.target.querySelector?.('.scores');
     new MutationObserver((changes) => changes.some(counts) && stamp())
         .observe(main, { subtree: true, childList: true, characterData: true, attributeFilter: ['data-painted'] });
     addEventListener('keydown', () => { window.movedAt = performance.now(); window.changedAt = 0; }, true);
@@ -66,8 +66,10 @@ def main() -> None:
                 for slider in ("eps", "jac"):
                     ours[size, slider] = repaint_seconds(app.open(f"?shape.size={size}"), slider)
                     show_limit(f"Explore, {slider}, {size:,} rows", ours[size, slider], limit)
-            show_limit("Explore beside K-means, eps, 3,600 rows", repaint_seconds(app.open("?beside=true"), "fog"))
-            show_limit("Explore, DBSC, k, 3,600 rows", repaint_seconds(app.open("?algorithm=dbsc"), "k"))
+            show_limit("Explore beside K-means, fog, 3,600 rows", repaint_seconds(app.open("?beside=true"), "fog"))
+            show_limit(
+                "Explore, DBSC, k, 3,600 rows", repaint_seconds(app.open("?algorithm=dbsc&set.dbsc.n_clusters=3"), "k")
+            )
             for slider in ("eps", "k"):
                 seconds = repaint_seconds(app.open("compare?set.a.primfc.fog=1.7"), slider)
                 show_limit(f"Compare, {slider}, 3,600 rows", seconds, 0.25)

@@ -7,6 +7,7 @@ sessions call it at once.
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
@@ -41,7 +42,10 @@ def kernel_with(**options: Any) -> Callable[[F], F]:
     def compile_lazily(function: F) -> F:
         # The package is imported as `core` and as `clusterscape.core`; each name needs its own cache file.
         function.__qualname__ = f"{function.__module__}.{function.__qualname__}"
-        return cast(F, numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function))
+        dispatcher = numba.njit(nogil=True, error_model="numpy", **options)(function)
+        with suppress(RuntimeError):  # With nowhere to write, as in a locked-down container, compile on each start.
+            dispatcher.enable_caching()
+        return cast(F, dispatcher)
 
     return compile_lazily
 

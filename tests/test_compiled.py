@@ -1,6 +1,7 @@
 import pytest
+from numba.core import caching
 
-from core.compiled import map_chunks
+from core.compiled import kernel, map_chunks
 from core.progress import listening
 
 
@@ -23,3 +24,8 @@ def test_a_listener_that_raises_stops_the_work():
 def test_an_error_in_any_chunk_reaches_the_caller():
     with pytest.raises(ZeroDivisionError):
         map_chunks(lambda start, _: 1 / (start - 57), 100, 1)
+
+
+def test_a_kernel_runs_where_no_cache_can_be_written(monkeypatch):
+    monkeypatch.setattr(caching.CacheImpl, "_locator_classes", [])
+    assert kernel(lambda value: value + 1)(1) == 2
