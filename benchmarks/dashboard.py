@@ -36,13 +36,13 @@ def repaint_seconds(app: Dashboard, slider: str, moves: int = 7) -> float:
 
 
 def first_picture_seconds(browser, env=None) -> float:
-    app = Dashboard(browser, "http://127.0.0.1")
+    page = browser.new_page()
     start = time.perf_counter()
     with serving(env=env) as url:
-        app.page.goto(url)
-        app.page.locator(".st-key-scatter0 .plot[data-painted]").wait_for()
+        page.goto(url)
+        page.wait_for_function("document.querySelector('.st-key-scatter0 .plot[data-painted]')", polling=30)
         elapsed = time.perf_counter() - start
-    app.page.context.close()
+    page.close()
     return elapsed
 
 

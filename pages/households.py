@@ -24,7 +24,7 @@ from .widgets.household_cards import Segments, named_segments, put_names, show_c
 from .widgets.household_data import FOLLOW_THE_ROWS, PREFIX, PREPARATION, Households, pick_survey, put_survey
 from .widgets.household_placing import placing_view
 from .widgets.household_study import pick_study_settings, show_study
-from .widgets.parameters import pick_algorithm, pick_settings, setting_key
+from .widgets.parameters import pick_algorithm, pick_settings
 from .widgets.preparation import pick_preparation
 from .widgets.profiles import largest_only
 from .widgets.scores import show_scores
@@ -114,20 +114,17 @@ def _segment(households: Households) -> Result:
     stop_waiting()
     prepared = prepare(table, preparation)
     algorithm = pick_algorithm(_ALGORITHM, FIRST_METHOD)
-    own = _pick_smallest(prepared, algorithm)
-    chosen = pick_settings(prepared, algorithm, _SETTINGS, n_clusters=first_k(prepared), hidden=tuple(own))
+    chosen = pick_settings(
+        prepared, algorithm, _SETTINGS, n_clusters=first_k(prepared), usual=_smallest(prepared, algorithm)
+    )
     names = tuple(one for one in stored_names(_OURS) if one.is_for(prepared))
-    return run(Recipe(households.source, preparation, algorithm.key, {**chosen, **own}, names), table)
+    return run(Recipe(households.source, preparation, algorithm.key, dict(chosen), names), table)
 
 
-def _pick_smallest(prepared: Prepared, algorithm: Algorithm) -> Settings:
-    """A size that is elsewhere fixed and rarely changed here follows the survey, so that specks get no card."""
-    for one in algorithm.parameters:
-        if one.name == _SMALLEST and one.rare and one.default is not None:
-            usual = max(int(one.default), smallest_segment(prepared))
-            key = setting_key(_SETTINGS, algorithm, one.name)
-            return {one.name: settings.slider(one.label, key, (1, max(5 * usual, 50)), 1, usual, one.help)}
-    return {}
+def _smallest(prepared: Prepared, algorithm: Algorithm) -> Settings:
+    """A size that is elsewhere fixed here follows the survey, so that specks get no card."""
+    fixed = (one for one in algorithm.parameters if one.name == _SMALLEST and one.default is not None)
+    return {one.name: max(int(one.default or 0), smallest_segment(prepared)) for one in fixed}
 
 
 def _put_recipe(recipe: Recipe) -> None:

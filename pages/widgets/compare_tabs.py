@@ -75,7 +75,7 @@ def show_disagreement(prepared: Prepared, projection: Projection, panels: list[P
 
 
 def _rows_csv(prepared: Prepared, chosen: Bools, labels: dict[str, Ints]) -> bytes:
-    frame = prepared.table.read_original().copy()
+    frame = prepared.table.for_csv().copy()
     for name, of_points in labels.items():
         frame[free_name(name, list(frame.columns)) if name in frame else name] = row_labels(prepared, of_points)
     return as_csv(frame[np.append(chosen, False)[prepared.point_of_row]])

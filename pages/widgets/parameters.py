@@ -34,13 +34,14 @@ def pick_settings(
     n_clusters: int | None = None,
     hidden: Sequence[str] = (),
     extras: Fold | None = None,
+    usual: Settings | None = None,
 ) -> Settings:
     """Sliders that open on the suggestion, for `n_clusters` if given, and a button that returns to it.
 
     They are keyed by `prefix`, the algorithm and the parameter. Parameters in `hidden` keep the suggestion. The rare
-    ones and the button go into `extras`, if given.
+    ones and the button go into `extras`, if given. `usual` has a page's own opening values.
     """
-    suggested = suggest(prepared, algorithm.key, n_clusters)
+    suggested = {**suggest(prepared, algorithm.key, n_clusters), **(usual or {})}
     chosen = dict(suggested)
 
     def draw(rare: bool) -> None:
@@ -87,5 +88,5 @@ def _control(prepared: Prepared, algorithm: Algorithm, parameter: Parameter, key
     if parameter.kind == "distance":
         return settings.stepped_slider(label, key, round_steps(low, high), float(default), help)
     if parameter.kind == "whole":
-        return settings.slider(label, key, (int(low), int(high)), 1, int(default), help)
+        return settings.slider(label, key, (int(low), max(int(high), int(default))), 1, int(default), help)
     return settings.slider(label, key, (float(low), float(high)), parameter.step, float(default), help)

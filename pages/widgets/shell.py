@@ -1,6 +1,7 @@
 """What surrounds every page: start-up, the look, the address bar, progress and errors."""
 
 import gc
+import sys
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -12,6 +13,7 @@ from streamlit.navigation.page import Page
 from . import settings
 from .browser import WEB_FOLDER, mount, serve_plotly, web_file
 from .feedback import explained, working
+from .text import note
 
 _KEPT_MEGABYTES = 400
 _warming = threading.Lock()
@@ -36,18 +38,25 @@ def show(pages: list[Page]) -> None:
     with st.container(key="unseen"):
         mount("address", "address", {"query": settings.as_query(), "page": current.url_path})
     with working():
-        if _warming.locked():
-            notice = st.info("Starting. The very first start compiles the distance searches, in about 15 seconds.")
-            with _warming:
-                notice.empty()
-            st.rerun()
+        with st.container(key="starting"):
+            _await_warm_up()
         with explained():
             current.run()
+
+
+def _await_warm_up() -> None:
+    if _warming.locked():
+        with (notice := st.empty()):
+            note("Starting. The very first start compiles the distance searches, which takes about ten seconds.")
+        with _warming:
+            notice.empty()
 
 
 @asynccontextmanager
 async def warm_up(_: st.App) -> AsyncIterator[None]:
     """Works out the first picture while the browser is still opening."""
+    # By default a thread that wants the GIL waits 5 ms each time, so one busy thread would slow every other user.
+    sys.setswitchinterval(0.0005)
     _warming.acquire()
     threading.Thread(target=_prepare_first_picture, daemon=True).start()
     yield
