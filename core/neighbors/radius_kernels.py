@@ -193,7 +193,7 @@ def search_blocks(
             nearest[row] = (0 if first_only else int(best_ids[lane])) if reached & bit else -1
             if first_only:
                 continue
-            distances[row] = best[lane] if reached & bit else np.inf
+            distances[row] = np.sqrt(best[lane]) if reached & bit else np.inf
             if reached & ~held & bit:
                 for entry in range(first_entry, size):
                     if ids[entry] == nearest[row]:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.cluster.hierarchy import is_valid_linkage
 
-from core.algorithms.primfc import PRIMFC, centers, chunks
+from core.algorithms.primfc import PRIMFC, centers, chunks, fusion
 from tests.reference.primfc import primfc
 
 
@@ -77,3 +77,22 @@ def test_a_cut_is_strict_and_equals_a_new_fit():
     for jac in [0, 1, *np.unique(model.overlaps_.jaccard)[::8]]:
         assert model.cut(jac).tolist() == primfc(X, 0.4, 1.8, jac).labels
         assert len(model.centers_) - model.n_merges(jac) == len(set(primfc(X, 0.4, 1.8, jac, 1).labels))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_sorting_only_the_strong_pairs_gives_the_tree_of_all(seed, monkeypatch):
+    X = np.random.default_rng(seed).integers(0, 5, (600, 6)).astype(float)
+    X[::40] += 2
+    model = PRIMFC(eps=1.5, fog=2.5, jac=0.3)
+    monkeypatch.setattr(fusion, "_STRONG_PER_CENTER", len(X))
+    from_all = model.fit(X).linkage_
+    monkeypatch.setattr(fusion, "_STRONG_PER_CENTER", 1 + seed)
+    np.testing.assert_array_equal(model.fit(X).linkage_, from_all)
+    assert len(model.overlaps_) > 20 * len(model.centers_)
+
+
+def test_different_squares_with_one_root_are_a_tie():
+    first, second = [1.0, 2.0**-26], [-1.0, 0.0]
+    assert np.square(first).sum() > np.square(second).sum() == np.sqrt(np.square(first).sum())
+    model = assert_matches_reference(np.array([first, second, [0, 0]]), 1.5, 1, 0.9, min_cluster_size=1)
+    assert model.tree_.leaf_of_row[2] == 0

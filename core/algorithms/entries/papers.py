@@ -27,9 +27,9 @@ def _suggest_primfc(data: Suggested) -> Settings:
 
 
 def _fusion_links(model: Any, settings: Settings) -> Marks:
-    fused = model.overlaps_.jaccard > settings["jac"]
-    centers = model.center_indices_
-    return Marks("links", centers[model.overlaps_.first[fused]], centers[model.overlaps_.second[fused]])
+    overlaps, centers = model.overlaps_, model.center_indices_
+    fused = overlaps.jaccard > settings["jac"]
+    return Marks("links", centers[overlaps.first[fused]], centers[overlaps.second[fused]])
 
 
 PRIMFC = Algorithm(

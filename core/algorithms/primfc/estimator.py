@@ -20,7 +20,7 @@ from ..validation import check_rows, check_weights
 from .centers import find_centers
 from .chunks import Batch, Chunk, in_chunks, join
 from .covers import grade_table, measure_covers, nearest_centers
-from .fusion import fuse
+from .fusion import Overlaps, fuse
 from .limits import EpsLimitError
 from .sample import draw_sample
 from .suggest import suggest, three_digits
@@ -169,9 +169,14 @@ class PRIMFC(ClusterMixin, BaseEstimator):
         self._index, self._fusion, self._fog = covers.tree, fusion, fog
         self.eps_, self.jac_ = eps, jac
         self.centers_, self.center_indices_ = centers.rows, centers.positions
-        self.cover_sizes_, self.overlaps_, self.linkage_ = fusion.sizes, fusion.overlaps, fusion.linkage
+        self.cover_sizes_, self.linkage_ = fusion.sizes, fusion.linkage
         self.center_labels_ = fusion.center_labels(jac, self.min_cluster_size)
         self.n_clusters_ = count_clusters(self.center_labels_)
+
+    @property
+    def overlaps_(self) -> Overlaps:
+        """Sorted anew at each use, since a fit needs only the strongest in order."""
+        return self._fusion.overlaps.in_order()
 
     def _new_rows(self, X: Any) -> Floats:
         check_is_fitted(self, "linkage_")

@@ -9,13 +9,12 @@ from ...hierarchy import groups_after, linkage_from_merges
 from ...labels import number_groups
 from .covers import Covers
 
+_STRONG_PER_CENTER = 16
+
 
 @dataclass(frozen=True, eq=False)
 class Overlaps:
-    """The pairs of covers that share rows, in the order of fusion: by falling Jaccard index, then by number.
-
-    `first` is the earlier of the two centres, and `shared` counts rows by their weights.
-    """
+    """Pairs of covers that share rows. `first` is the earlier centre, and `shared` counts rows by their weights."""
 
     first: Ints
     second: Ints
@@ -24,6 +23,13 @@ class Overlaps:
 
     def __len__(self) -> int:
         return len(self.first)
+
+    def __getitem__(self, chosen: Ints) -> "Overlaps":
+        return Overlaps(self.first[chosen], self.second[chosen], self.shared[chosen], self.jaccard[chosen])
+
+    def in_order(self) -> "Overlaps":
+        """The order of fusion: by falling Jaccard index, and on a tie as they stand, which is by number."""
+        return self[_falling_order(self.jaccard)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,26 +57,41 @@ class Fusion:
 
 
 def fuse(covers: Covers) -> Fusion:
-    """Order the overlaps and link the centres. Covers that share nothing join last, at height 1."""
+    """Link the centres by falling overlap. Covers that share nothing join last, at height 1."""
     table = covers.shared
     n_centers = table.shape[0]
     diagonal = table.indptr[:-1]  # Each row of the table starts with the cover's own size.
-    sizes = table.data[diagonal]
-    first = np.repeat(np.arange(n_centers, dtype=np.int32), np.diff(table.indptr) - 1)
+    sizes, n_later = table.data[diagonal], np.diff(table.indptr) - 1
+    first = np.repeat(np.arange(n_centers, dtype=np.int32), n_later)
     second, shared = np.delete(table.indices, diagonal), np.delete(table.data, diagonal)
-    jaccard = np.minimum(shared / (sizes[first] + sizes[second] - shared), 1)
-    order = _falling_order(jaccard)
-    overlaps = Overlaps(first[order], second[order], shared[order], jaccard[order])
+    unions = np.repeat(sizes, n_later) + sizes[second] - shared
+    pairs = Overlaps(first, second, shared, np.minimum(shared / unions, 1))
 
-    linkage = linkage_from_merges(
-        np.concatenate([overlaps.first, np.zeros(n_centers, np.int64)]),
-        np.concatenate([overlaps.second, np.arange(n_centers)]),
-        np.concatenate([overlaps.jaccard, np.zeros(n_centers)]),
-        n_centers,
-    )
+    linkage = _link(_possible_links(pairs, n_centers).in_order(), n_centers)
     at_merges = linkage[:, 2].copy()
     linkage[:, 2] = 1 - at_merges
-    return Fusion(sizes, overlaps, linkage, at_merges, covers.row_counts, covers.first_rows)
+    return Fusion(sizes, pairs, linkage, at_merges, covers.row_counts, covers.first_rows)
+
+
+def _link(pairs: Overlaps, n_centers: int) -> Floats:
+    """A whole tree from the pairs as they come, with J for heights: 0 where no pair joins the two sides."""
+    return linkage_from_merges(
+        np.concatenate([pairs.first, np.zeros(n_centers, np.int64)]),
+        np.concatenate([pairs.second, np.arange(n_centers)]),
+        np.concatenate([pairs.jaccard, np.zeros(n_centers)]),
+        n_centers,
+    )
+
+
+def _possible_links(pairs: Overlaps, n_centers: int) -> Overlaps:
+    """The strongest pairs, and those others whose covers the strongest leave apart. Only these need sorting."""
+    share = _STRONG_PER_CENTER * n_centers / max(len(pairs), 1)
+    if share > 1 / 4:
+        return pairs
+    is_strong = pairs.jaccard >= np.quantile(pairs.jaccard[::_STRONG_PER_CENTER], 1 - share)
+    linkage = _link(pairs[np.flatnonzero(is_strong)], n_centers)
+    groups = groups_after(linkage, int(np.count_nonzero(linkage[:, 2])))
+    return pairs[np.flatnonzero(is_strong | (groups[pairs.first] != groups[pairs.second]))]
 
 
 def _falling_order(values: Floats) -> Ints:
