@@ -90,14 +90,16 @@ def main() -> None:
     kept = options.peer_times
     peer_times = json.loads(kept.read_text()) if kept and kept.exists() else {}
 
-    for name in options.cases or CASES:
+    chosen = options.cases or list(CASES)
+    for name in chosen:
         case = CASES[name]
         X = case.make()
         ours = {}
         for method in options.methods:
             model = getattr(core, method)  # With no k given, so that choosing it counts too.
             model().fit(blobs(500, 2))
-            print(f"{name}, {method}: peak memory rises by {peak_megabytes(partial(model().fit, X)):,.0f} MB")
+            if name == chosen[0]:  # Later cases reuse freed memory, and would show too little.
+                print(f"{name}, {method}: peak memory rises by {peak_megabytes(partial(model().fit, X)):,.0f} MB")
             ours[method] = seconds(partial(model().fit, X))
         for peer in options.peers:
             key = f"{name}, {peer}"

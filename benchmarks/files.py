@@ -21,7 +21,7 @@ import pyarrow.csv
 import pyarrow.parquet
 import pyreadstat
 
-from benchmarks.timing import SAMPLES, seconds, show_ratio
+from benchmarks.timing import SAMPLES, seconds, show_limit, show_ratio
 from core.data.files import read_table
 from core.data.prepare import Preparation
 from core.data.roles import default_preparation
@@ -48,11 +48,6 @@ def made(path: Path, write: Callable[[Path], object]) -> Path:
     if not path.exists():
         write(path)
     return path
-
-
-def show(case: str, figure: float, target: float | None = None, unit: str = "s") -> None:
-    verdict = "" if target is None else f"  target {target:g} {unit}: {'met' if figure <= target else 'MISSED'}"
-    print(f"{case:<44} {figure:8.3f} {unit}{verdict}", flush=True)
 
 
 def _save_workbook(frame: pd.DataFrame, path: Path) -> None:
@@ -92,14 +87,16 @@ def _export(path: Path, n_rows: int) -> None:
     ours = seconds(lambda: write_workbook({"Rows": with_labels(with_true_numbers(table), labels)}, io.BytesIO()), 1)
     theirs = seconds(lambda: typed.to_excel(io.BytesIO(), engine="xlsxwriter"), 1)
     show_ratio(f"write Excel, {n_rows:,} x 10", ours, "pandas", theirs)
-    show(f"write report, {n_rows:,} rows", seconds(lambda: report(result), 2))
+    show_limit(f"write report, {n_rows:,} rows", seconds(lambda: report(result), 2))
 
 
 def surveys(folder: Path) -> None:
     data = made(folder / "master.dta", lambda path: pyreadstat.write_dta(households(107_008, 54), path)).read_bytes()
     preparation = Preparation(("v0", "v1", "v2"), weights="hhid", id_column="hhid", transform="log")
     recipe = Recipe(Source(), preparation, "kmeans", {"n_clusters": 5})
-    show("Stata, 107,008 x 54: bytes to 5 segments", seconds(lambda: run(recipe, read_table(data, "t.dta")), 2), 5)
+    show_limit(
+        "Stata, 107,008 x 54: bytes to 5 segments", seconds(lambda: run(recipe, read_table(data, "t.dta")), 2), 5
+    )
 
     def wide() -> pd.DataFrame:
         codes = np.random.default_rng(0).integers(0, 100, (35_000, 2_700), np.int8)
@@ -115,19 +112,19 @@ def surveys(folder: Path) -> None:
         started = time.perf_counter()
         table = read_table(path, name)
         default_preparation(table)
-        show(f"{name}, 35,000 x 2,700: open", time.perf_counter() - started)
-        show(f"{name}: three more columns", seconds(partial(table.select, ["v900", "v1800", "v2699"]), 1))
+        show_limit(f"{name}, 35,000 x 2,700: open", time.perf_counter() - started)
+        show_limit(f"{name}: three more columns", seconds(partial(table.select, ["v900", "v1800", "v2699"]), 1))
 
 
 def command(folder: Path) -> None:
     def call(*words: str) -> None:
         subprocess.run(words, check=True, capture_output=True)
 
-    show("importing scikit-learn alone", seconds(partial(call, sys.executable, "-c", "import sklearn.base")))
+    show_limit("importing scikit-learn alone", seconds(partial(call, sys.executable, "-c", "import sklearn.base")))
     for algorithm in "primfc", "dbsc", "kmeans", "ahchf":
         words = [*COMMAND, str(SAMPLES / "iris.csv"), "--algorithm", algorithm, "--out", str(folder / "out.csv")]
         words += ["--n-clusters", "3"] if algorithm == "ahchf" else []
-        show(f"command line, Iris, {algorithm}", seconds(partial(call, *words)), 2)
+        show_limit(f"command line, Iris, {algorithm}", seconds(partial(call, *words)), 2)
 
 
 def _write_blobs(n_rows: int, path: Path) -> None:
@@ -150,8 +147,8 @@ def stream(folder: Path) -> None:
             peak = max(peak, process.memory_info().rss)
             time.sleep(0.01)
         assert process.returncode == 0
-        show(f"stream {n_rows:,} x 3, {ending}", time.perf_counter() - started)
-        show("    peak memory of the whole process", peak / 1e6, 600, "MB")
+        show_limit(f"stream {n_rows:,} x 3, {ending}", time.perf_counter() - started)
+        show_limit("    peak memory of the whole process", peak / 1e6, 600, "MB")
 
 
 def main() -> None:

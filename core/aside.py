@@ -1,4 +1,4 @@
-"""Runs a library call that holds the GIL in a process of its own, so that it stalls nobody and can be stopped."""
+"""Runs a long library call in a process of its own, so that it stalls nobody and can be stopped."""
 
 from collections.abc import Callable
 from concurrent.futures import wait
@@ -7,6 +7,11 @@ from typing import Any, TypeVar
 from .progress import report
 
 T = TypeVar("T")
+
+
+def aside_if(is_long: bool, function: Callable[..., T], *args: Any) -> T:
+    """A brief call is made here, as it would not repay a process."""
+    return in_own_process(function, *args) if is_long else function(*args)
 
 
 def in_own_process(function: Callable[..., T], *args: Any) -> T:

@@ -3,17 +3,28 @@ import time
 import psutil
 import pytest
 
-from core.algorithms.baselines import density
+from core import aside
+from core.algorithms.baselines import density, trees
 from core.aside import in_own_process
 from core.progress import listening
 from tests.helpers import prepared_sample
 
 
-def test_hdbscan_gives_the_same_labels_in_its_own_process(monkeypatch):
-    X = prepared_sample("touching", 300).X
-    here = density.HDBSCAN().fit_predict(X)
-    monkeypatch.setattr(density, "_BRIEF_WORK", 0)
-    assert (density.HDBSCAN().fit_predict(X) == here).all()
+@pytest.mark.parametrize(
+    ("model", "module", "limit"),
+    [
+        (density.HDBSCAN(), density, "_BRIEF_HDBSCAN"),
+        (density.DBSCAN(eps=1), density, "_BRIEF_DBSCAN"),
+        (trees.Agglomerative(3), trees, "_BRIEF_LINKING"),
+    ],
+)
+def test_a_long_library_fit_can_be_stopped_and_gives_the_same_labels(model, module, limit, monkeypatch):
+    X, chances = prepared_sample("seeds").X, []
+    here = model.fit_predict(X)
+    monkeypatch.setattr(module, limit, 0)
+    monkeypatch.setattr(aside, "report", lambda: chances.append(True))
+    assert (model.fit_predict(X) == here).all()
+    assert chances
 
 
 def test_abandoned_work_leaves_no_worker_behind():

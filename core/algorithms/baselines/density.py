@@ -10,7 +10,7 @@ from scipy.spatial.distance import cdist
 from sklearn import cluster
 
 from ...arrays import Floats, Ints
-from ...aside import in_own_process
+from ...aside import aside_if
 from ...errors import InputError, LimitError
 from ...hierarchy import Tree
 from ...neighbors.copies import first_copies
@@ -23,7 +23,9 @@ MOST_NEIGHBOR_PAIRS = 50_000_000
 _CURVE_ROWS = 1_000
 _TRIAL_ROWS, _LARGE_SHARE, _PAST_THE_BEND = 20_000, 0.02, 1.4
 # HDBSCAN holds the GIL for all its pairs of rows; this many, times the features, take about a third of a second.
-_BRIEF_WORK = 500_000_000
+_BRIEF_HDBSCAN = 500_000_000
+# In more features than these DBSCAN's search nears all pairs too; this many, times the features, take two seconds.
+_FEW_FEATURES, _BRIEF_DBSCAN = 5, 20_000_000_000
 
 
 class DBSCAN(FlatEstimator):
@@ -42,7 +44,8 @@ class DBSCAN(FlatEstimator):
                 f"At eps {self.eps:g} DBSCAN would hold about {pairs / 1e6:,.0f} million pairs of neighbours, "
                 f"and the limit is {MOST_NEIGHBOR_PAIRS // 10**6} million. Lower eps, or use fewer rows."
             )
-        groups: Ints = cluster.DBSCAN(self.eps, min_samples=self.min_samples).fit_predict(X)
+        is_long = X.shape[1] > _FEW_FEATURES and len(X) * X.size > _BRIEF_DBSCAN
+        groups: Ints = aside_if(is_long, cluster.DBSCAN(self.eps, min_samples=self.min_samples).fit_predict, X)
         return groups
 
 
@@ -59,7 +62,7 @@ class HDBSCAN(FlatEstimator):
                 f"got {self.min_cluster_size}."
             )
         fit = cluster.HDBSCAN(self.min_cluster_size, copy=True).fit
-        model = in_own_process(fit, X) if len(X) ** 2 * (X.shape[1] + 2) > _BRIEF_WORK else fit(X)
+        model = aside_if(len(X) ** 2 * (X.shape[1] + 2) > _BRIEF_HDBSCAN, fit, X)
         # scikit-learn has no public name for the tree; a test checks this one.
         merges = model._single_linkage_tree_
         self.tree_ = Tree(np.column_stack([merges[name] for name in merges.dtype.names]), np.arange(len(X)))

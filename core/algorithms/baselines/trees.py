@@ -7,6 +7,7 @@ import numpy as np
 from sklearn import cluster
 
 from ...arrays import Floats, Ints
+from ...aside import aside_if
 from ...errors import InputError, LimitError
 from ...hierarchy import Tree, linkage_from_merges
 from ...neighbors.nearest import nearest_rows
@@ -21,6 +22,8 @@ from .kmeans import lloyd
 MOST_MATRIX_ROWS = 8_500
 MOST_SUBCLUSTERS = 10_000
 _BIRCH_BATCH = 2_000
+# Pairs of rows, times the features, that fastcluster links in about two seconds.
+_BRIEF_LINKING = 1_500_000_000
 
 
 class Agglomerative(TreeEstimator):
@@ -119,5 +122,5 @@ def _link(rows: Floats, method: str) -> Floats:
     if len(rows) == 1:
         return np.empty((0, 4))
     link = fastcluster.linkage_vector if method in ("ward", "single") else fastcluster.linkage
-    linkage: Floats = link(rows, method)
+    linkage: Floats = aside_if(len(rows) * rows.size > _BRIEF_LINKING, link, rows, method)
     return linkage
