@@ -231,7 +231,7 @@ EXPERIMENTS = (
         f"part. The paper tunes only DBSC; here every method gets up to {TRIES} tries with the labels. {TUNING_RULE} "
         "HAC has only its four linkages to try, HK-means only its seed, and Affinity and DBSC-Fusion nothing.",
         run_tuned,
-        wait="about 40 seconds",
+        wait="about a minute",
     ),
     Experiment(
         "dbsc-t-tests",

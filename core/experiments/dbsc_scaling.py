@@ -119,7 +119,7 @@ EXPERIMENTS = (
         f"libraries. A method stops after its first fit of over {PATIENCE_SECONDS:g} s, or at its limit. The claim "
         "holds if the slope is no steeper than the authors', and stays below 2 at the end.",
         lambda: outcome_of(take_readings([one.name for one in METHODS], SIZES)),
-        wait="about 40 seconds",
+        wait="about a minute",
         timed=True,
     ),
 )

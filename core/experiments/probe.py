@@ -39,22 +39,23 @@ class Reading:
 
 
 def measure(method: Method, n_rows: int) -> Reading:
-    """The peak of traced memory in one fit, and processor time in further shuffles. A slow fit runs only once."""
+    """Processor time over shuffles, one if it is slow; and peak memory in a fit of its own, which tracing slows."""
     X = make_blobs(n_rows, N_FEATURES, centers=N_BLOBS, random_state=0)[0]
+    fit = partial(fit_rows, find_algorithm(method.key), {**method.fixed, "n_clusters": N_BLOBS})
 
     def seconds(seed: int) -> float:
         rows, started = np.random.default_rng(seed).permutation(X), time.process_time()
-        if not seed:
-            tracemalloc.start()
-        fit_rows(find_algorithm(method.key), {**method.fixed, "n_clusters": N_BLOBS}, rows)
+        fit(rows)
         return time.process_time() - started
 
+    first = seconds(1)
+    times = (first, *map(seconds, (2, 3) if first < _REPEAT_BELOW_SECONDS else ()))
+    tracemalloc.start()
     try:
-        traced, peak = seconds(0), tracemalloc.get_traced_memory()[1]
+        fit(X)
+        return Reading(method.name, n_rows, times, tracemalloc.get_traced_memory()[1] / 1e6)
     finally:
         tracemalloc.stop()
-    seeds = (1, 2, 3) if traced < _REPEAT_BELOW_SECONDS else (1,) if traced < PATIENCE_SECONDS else ()
-    return Reading(method.name, n_rows, tuple(map(seconds, seeds)) or (traced,), peak / 1e6)
 
 
 def series(method: Method, sizes: list[int]) -> Iterator[Reading]:

@@ -1,7 +1,9 @@
 """The papers' measures, and verdicts that follow the numbers either way."""
 
 import subprocess
+import tracemalloc
 from itertools import product
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -103,6 +105,13 @@ def test_the_fitted_slope(power, ruling):
 def test_a_slow_method_stops_growing(monkeypatch):
     monkeypatch.setattr(probe, "PATIENCE_SECONDS", -1)
     assert [bool(one.missing) for one in probe.series(dbsc_quality.DBSC, [64, 128, 256])] == [False, True]
+
+
+def test_no_time_is_taken_while_memory_is_traced(monkeypatch):
+    clock = [0]
+    monkeypatch.setattr(probe, "fit_rows", lambda *_: clock.append(clock[-1] + (50 if tracemalloc.is_tracing() else 5)))
+    monkeypatch.setattr(probe, "time", SimpleNamespace(process_time=lambda: clock[-1]))
+    assert probe.measure(dbsc_quality.DBSC, 64).seconds == (5,)
 
 
 def test_readings_come_from_another_process_and_see_hacs_matrix():
