@@ -106,12 +106,21 @@ async def rehearse(url):
             await User(socket, page, query).ask()
 
 
+def resident_megabytes(server):
+    """With the processes that it starts for long fits."""
+    total = 0
+    for process in (server, *server.children(recursive=True)):
+        with suppress(psutil.NoSuchProcess):
+            total += process.memory_info().rss
+    return total / 1e6
+
+
 async def hold_class(url, server, duration):
     await rehearse(url)
     until, waits, megabytes = time.monotonic() + duration, [], []
     work = asyncio.gather(*(study(url, number, until, waits) for number in range(STUDENTS)), overwork(url, until))
     while not work.done():
-        megabytes.append(server.memory_info().rss / 1e6)
+        megabytes.append(resident_megabytes(server))
         await asyncio.sleep(0.2)
     *students, _ = await work
     own_tables = [user.tables for user in students if user.page != "households"]
