@@ -1,30 +1,12 @@
 """The manual's examples run, and its links lead somewhere."""
 
 import re
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-# The installed name, given to the checkout's own modules so that their compiled kernels serve.
-PREAMBLE = f"""
-import importlib.abc, importlib.util, sys, types
-sys.path.insert(0, {str(ROOT)!r})
-sys.modules["clusterscape"] = types.ModuleType("clusterscape")
-sys.modules["clusterscape"].__path__ = []
-
-class Alias(importlib.abc.MetaPathFinder, importlib.abc.Loader):
-    def find_spec(self, name, path, target=None):
-        return importlib.util.spec_from_loader(name, self) if name.startswith("clusterscape.") else None
-
-    def exec_module(self, module):
-        sys.modules[module.__name__] = importlib.import_module(module.__name__.removeprefix("clusterscape."))
-
-sys.meta_path.insert(0, Alias())
-"""
 
 
 def examples(page):
@@ -32,11 +14,10 @@ def examples(page):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda page: page.name)
-def test_the_examples_run(page, tmp_path):
-    done = subprocess.run(
-        [sys.executable, "-c", PREAMBLE + examples(page)], cwd=tmp_path, capture_output=True, text=True
-    )
-    assert done.returncode == 0, done.stderr
+def test_the_examples_run(page, tmp_path, monkeypatch):
+    """They hold their own assertions. In a checkout the package is `core`; the wheel's test covers its full name."""
+    monkeypatch.chdir(tmp_path)
+    exec(compile(examples(page).replace("clusterscape.core", "core"), page.name, "exec"), {})
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -33,7 +33,8 @@ def test_the_wheel_has_every_file_that_the_product_uses(installed, browser):
 def test_it_starts_from_any_folder_on_loopback_only(installed, browser, tmp_path):
     (tmp_path / "core").mkdir()
     (tmp_path / "core" / "__init__.py").write_text("raise SystemExit('an unrelated package')")
-    env = {**os.environ, "PYTHONPATH": str(installed), "NUMBA_CACHE_DIR": str(tmp_path / "kernels")}
+    # These kernels serve once, so optimising them would be wasted.
+    env = {**os.environ, "PYTHONPATH": str(installed), "NUMBA_CACHE_DIR": str(tmp_path / "kernels"), "NUMBA_OPT": "0"}
     launch = [sys.executable, "-P", "-c", "from clusterscape.core.cli import main; main()"]
     before = set(installed.rglob("*"))
     with serving(launch, cwd=tmp_path, env={**env, "PYTHONDONTWRITEBYTECODE": "1"}) as url:
