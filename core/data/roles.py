@@ -1,4 +1,4 @@
-"""Guesses what a table's columns are for, so that ids, weights and classes are not clustered by default."""
+"""Guesses what a table's columns are for, so that ids, dates, weights and classes are not clustered by default."""
 
 import re
 
@@ -17,6 +17,8 @@ _ID = re.compile(
     r"(.+ )?(id|uuid|zip|zipcode|postcode)|id .+|(hh|new|p|case|user|cust|customer|row|obs)id"
     r"|index|row|key|no|serial|unnamed \d+|yy?1|pline"
 )
+# Spreadsheets and Stata save dates as numbers. "Sales to date" is an amount.
+_DATE = re.compile(r"(.+ )?(?<!to )(date|datum|timestamp)( .+)?")
 _SURVEY_WEIGHT = re.compile(
     r".*wgt.*|finlwt\d*|[pfa]weight|(hh|per)wt|(sample|sampling|survey|hh|household) ?weights?|weight (hh|ind)"
 )
@@ -62,7 +64,7 @@ def unused_weight_notes(table: Table, preparation: Preparation) -> list[str]:
 def default_preparation(table: Table) -> Preparation:
     """Every number column that measures something, z-scored. Columns that are mostly blank would cost most rows."""
     words = {name: words_of(name) for name in table.columns}
-    not_features = [_REFERENCE, _ID, _SURVEY_WEIGHT, *([_WEIGHT] if plain_weights(table) else [])]
+    not_features = [_REFERENCE, _ID, _DATE, _SURVEY_WEIGHT, *([_WEIGHT] if plain_weights(table) else [])]
     numbers = table.select(number_columns(table))
     measures = [
         name

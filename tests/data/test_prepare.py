@@ -93,6 +93,12 @@ def test_ids_weights_and_classes_are_not_features():
     assert (guessed.features, guessed.weights, guessed.reference) == (("Age", "income", "paid"), "WGT", "Cluster")
 
 
+def test_dates_saved_as_numbers_are_not_features():
+    names = ["Date", "interviewDate", "date_of_birth", "sales to date", "updates"]
+    frame = pd.DataFrame(RNG.integers(44_000, 45_000, (30, len(names))), columns=names)
+    assert default_preparation(Table.from_frame("t", frame)).features == ("sales to date", "updates")
+
+
 def test_a_weight_beside_a_height_is_a_measurement():
     frame = pd.DataFrame(RNG.random((30, 2)), columns=["Height (cm)", "weight"])
     assert default_preparation(Table.from_frame("t", frame)).features == ("Height (cm)", "weight")
