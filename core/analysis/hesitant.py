@@ -95,7 +95,7 @@ def hesitant_map(fitted: Fitted) -> Projection:
     if points.shape[1] > 1 and np.ptp(points, axis=0).any():
         return principal_components(points, 2, fitted.digest)
     table = fitted.data.table
-    line = np.column_stack([scores(table.cells[:, 0]), np.arange(1, len(points) + 1)])
+    line = np.column_stack([scores(table.cells[:, 0]), np.arange(len(points), dtype=float) + 1])
     return Projection(fitted.digest, line, (Axis(table.attributes[0]), Axis("Object", None)))
 
 

@@ -70,7 +70,7 @@ def find_renamings(prepared: Prepared, labels: Ints, renamings: Sequence[Renamin
         now = by_row[list(one.rows)]
         shared = np.bincount(now[now >= 0], minlength=len(sizes)) * one.size / len(one.rows)
         # Rows that were left out, then or now, count for neither side.
-        others = np.maximum(sizes * min(1, one.among / max(sizes.sum(), 1)) - shared, 0)
+        others = np.maximum(sizes * min(1, one.among / max(int(sizes.sum()), 1)) - shared, 0)
         overlaps = shared / np.maximum(shared.sum() + others, 1)
         offers += [(overlaps[label], place, label) for label in np.flatnonzero(overlaps >= _LEAST_OVERLAP).tolist()]
     found: dict[int, Renaming] = {}

@@ -114,7 +114,7 @@ def find_rules(prepared: Prepared, clustering: Clustering) -> Rules:
             rules.append(Rule(best - 1, conditions, met[best] / totals[best], met[best] / met.sum()))
             right += met[best]
     rules.sort(key=lambda rule: (rule.label < 0, rule.label, -rule.coverage))
-    return Rules(tuple(rules), right / totals.sum())
+    return Rules(tuple(rules), float(right / totals.sum()))
 
 
 def _round_cut(column: Floats, exact: float) -> float:

@@ -50,7 +50,7 @@ class _Table:
             )
             for i in range(len(cells))
         )
-        totals = ("All", *(f"{n:,.0f}" for n in (*by_column, measure(self.counts.sum()))))
+        totals = ("All", *(f"{n:,.0f}" for n in (*by_column, measure(np.asarray(self.counts.sum())))))
         title = f"{'Pairs of points' if pairs else 'Points'}, by cluster and true class"
         return Grid(title, (*self.header, "All"), self.names, self.paints, rows, (totals,))
 

@@ -69,7 +69,7 @@ def silhouette_plot(scores: Silhouettes, coloring: Coloring) -> Figure:
     mean = {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "x0": scores.mean, "x1": scores.mean}
     return make_figure(
         traces,
-        xaxis=axis(f"Silhouette (mean {scores.mean:.2f}{scope})", range=[min(scores.values.min(), 0) - 0.05, 1]),
+        xaxis=axis(f"Silhouette (mean {scores.mean:.2f}{scope})", range=[scores.values.min(initial=0) - 0.05, 1]),
         yaxis=axis(autorange="reversed", visible=False),
         shapes=[{**mean, "line": {"color": INK, "dash": "dash", "width": 1.5}}],
     )

@@ -83,7 +83,7 @@ class ISODATA(FlatEstimator):
         """Each row's nearest centre, among those that draw enough rows; or the largest, if none does."""
         groups = nearest_rows(centers, X)[0][:, 0]
         sizes = np.bincount(groups, minlength=len(centers))
-        kept = sizes >= min(self.min_cluster_size, sizes.max())
+        kept = sizes >= min(self.min_cluster_size, int(sizes.max()))
         return groups if kept.all() else nearest_rows(centers[kept], X)[0][:, 0]
 
     def _split(self, clusters: _Clusters) -> Floats | None:

@@ -85,7 +85,7 @@ class SCC(TreeEstimator):
             parent = components(len(leaf), source, target)
             rounds.append(Links(leaf[source], leaf[target], -np.log10(similarity), int(parent.max()) + 1))
             graph, cluster, leaf = _contract(graph, parent), parent[cluster], leaf[np.unique(parent, True)[1]]
-        above = max(done.heights.max() for done in rounds) + 1
+        above = max(float(done.heights.max()) for done in rounds) + 1
         return tree_of([*rounds, *_join_parts(distinct.points, cluster, above)], distinct)
 
 

@@ -74,7 +74,8 @@ def find_layout(rows: Rows, lines: Sequence[int], options: ReadOptions, name: st
         below = slice(start, start + 1)
         # Units are words or dashes where the numbers go. A row that only lacks its numbers still has a name.
         marks_only = filled[below].any() and not words[below].any() and set(rows[start]) <= {"", "-"}
-        all_words = not numbers[below].any() and (marks_only or words[below, numeric].sum() >= min(2, numeric.sum()))
+        has_units = words[below, numeric].sum() >= min(2, int(numeric.sum()))
+        all_words = not numbers[below].any() and (marks_only or has_units)
         unit_rows = int(header is not None and numeric.any() and all_words)
     if unit_rows and start < len(rows):
         notes.append(f"Left out {counted(unit_rows, 'row')} below the header: {quoted(_joined(rows[start]))}.")
