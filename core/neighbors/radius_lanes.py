@@ -79,11 +79,12 @@ class _Vectors:
 
 
 def _by_strips(generate: Callable[..., Any]) -> Callable[..., Any]:
-    """Adapt `generate(vectors, *arguments)`, which handles one strip and gives its mask, to what Numba calls."""
+    """Adapt `generate(vectors, *arguments)`, which handles one strip and may give its mask, to what Numba calls."""
 
     def adapted(context: Any, builder: Any, *given: Any) -> Any:
         strips = (_Vectors(first_lane, context, builder, *given) for first_lane in range(0, LANES, _STRIP))
-        return reduce(builder.or_, [generate(vectors, *vectors.arguments) for vectors in strips])
+        masks = [generate(vectors, *vectors.arguments) for vectors in strips]
+        return None if masks[0] is None else reduce(builder.or_, masks)
 
     return adapted
 
@@ -123,12 +124,12 @@ def lanes_within(_: Any, squares: Any, limit: Any) -> Any:
 
 @intrinsic
 def keep_nearer(_: Any, squares: Any, own_id: Any, best: Any, best_ids: Any) -> Any:
-    """Update each lane's least square and its id; the lower id wins a tie. Gives the lanes that may have been tied.
+    """Update each lane's least square and its id; the lower id wins a tie.
 
     A tie is one of distances, and different squares can have one root. Roots are slow, so they are taken only then.
     """
 
-    def generate(v: _Vectors, squares: Any, own_id: Any, best: Any, best_ids: Any) -> Any:
+    def generate(v: _Vectors, squares: Any, own_id: Any, best: Any, best_ids: Any) -> None:
         builder, compare = v.builder, v.builder.fcmp_ordered
         new, old = v.load(squares), v.load(best)
         new_ids, old_ids = v.filled(own_id), v.load(best_ids)
@@ -142,16 +143,12 @@ def keep_nearer(_: Any, squares: Any, own_id: Any, best: Any, best_ids: Any) -> 
         with builder.if_else(cgutils.is_not_null(builder, close), likely=False) as (maybe_tied, apart):
             with maybe_tied:
                 roots = v.apply("sqrt", new), v.apply("sqrt", old)
-                keep(
-                    builder.or_(
-                        compare("<", *roots), builder.and_(compare("==", *roots), compare("<", new_ids, old_ids))
-                    )
-                )
+                wins_tie = builder.and_(compare("==", *roots), compare("<", new_ids, old_ids))
+                keep(builder.or_(compare("<", *roots), wins_tie))
             with apart:
                 keep(compare("<", new, old))
-        return close
 
-    return types.uint64(squares, types.float64, best, best_ids), _by_strips(generate)
+    return types.void(squares, types.float64, best, best_ids), _by_strips(generate)
 
 
 @intrinsic

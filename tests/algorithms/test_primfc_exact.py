@@ -18,6 +18,8 @@ def assert_matches_reference(X, eps, fog, jac, weights=None, order=None, **optio
     assert (
         list(zip(overlaps.first, overlaps.second, overlaps.shared, overlaps.jaccard, strict=True)) == expected.overlaps
     )
+    links = model.links(jac)
+    assert list(zip(links.first, links.second, strict=True)) == [one[:2] for one in expected.overlaps if one[3] > jac]
     assert model.labels_.tolist() == expected.labels
     assert model.predict(X).tolist() == expected.labels
     np.testing.assert_allclose(model.membership(X).toarray(), expected.grades, atol=1e-14)

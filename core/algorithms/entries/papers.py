@@ -27,9 +27,8 @@ def _suggest_primfc(data: Suggested) -> Settings:
 
 
 def _fusion_links(model: Any, settings: Settings) -> Marks:
-    overlaps, centers = model.overlaps_, model.center_indices_
-    fused = overlaps.jaccard > settings["jac"]
-    return Marks("links", centers[overlaps.first[fused]], centers[overlaps.second[fused]])
+    links, centers = model.links(settings["jac"]), model.center_indices_
+    return Marks("links", centers[links.first], centers[links.second])
 
 
 PRIMFC = Algorithm(

@@ -125,6 +125,12 @@ class PRIMFC(ClusterMixin, BaseEstimator):
         check_is_fitted(self, "linkage_")
         return self._fusion.n_merges(_checked_jac(jac))
 
+    def links(self, jac: float) -> Overlaps:
+        """Those of `overlaps_` with J strictly above `jac`, without sorting the rest."""
+        check_is_fitted(self, "linkage_")
+        pairs = self._fusion.pairs
+        return pairs[np.flatnonzero(pairs.jaccard > _checked_jac(jac))].in_order()
+
     def cut(self, jac: float) -> Ints:
         """The training rows' labels at another `jac`. It computes no distance and changes nothing."""
         check_is_fitted(self, "tree_", msg="Call fit before cut; fit_batches keeps no rows to label.")
@@ -176,7 +182,7 @@ class PRIMFC(ClusterMixin, BaseEstimator):
     @property
     def overlaps_(self) -> Overlaps:
         """Sorted anew at each use, since a fit needs only the strongest in order."""
-        return self._fusion.overlaps.in_order()
+        return self._fusion.pairs.in_order()
 
     def _new_rows(self, X: Any) -> Floats:
         check_is_fitted(self, "linkage_")

@@ -9,7 +9,8 @@ from ...hierarchy import groups_after, linkage_from_merges
 from ...labels import number_groups
 from .covers import Covers
 
-_STRONG_PER_CENTER = 16
+# About this many pairs for each centre count as strong, as judged from a sample.
+_STRONG_PER_CENTER, _SAMPLE_STEP = 16, 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +38,7 @@ class Fusion:
     """The tree of the centres, with what a cut needs. `jaccard` is J at each merge, which `1 - height` would round."""
 
     sizes: Floats
-    overlaps: Overlaps
+    pairs: Overlaps
     linkage: Floats
     jaccard: Floats
     row_counts: Ints
@@ -88,7 +89,7 @@ def _possible_links(pairs: Overlaps, n_centers: int) -> Overlaps:
     share = _STRONG_PER_CENTER * n_centers / max(len(pairs), 1)
     if share > 1 / 4:
         return pairs
-    is_strong = pairs.jaccard >= np.quantile(pairs.jaccard[::_STRONG_PER_CENTER], 1 - share)
+    is_strong = pairs.jaccard >= np.quantile(pairs.jaccard[::_SAMPLE_STEP], 1 - share)
     linkage = _link(pairs[np.flatnonzero(is_strong)], n_centers)
     groups = groups_after(linkage, int(np.count_nonzero(linkage[:, 2])))
     return pairs[np.flatnonzero(is_strong | (groups[pairs.first] != groups[pairs.second]))]
