@@ -14,7 +14,7 @@ from tests.helpers import prepared_sample
     ("model", "module", "limit"),
     [
         (density.HDBSCAN(), density, "_BRIEF_HDBSCAN"),
-        (density.DBSCAN(eps=1), density, "_BRIEF_DBSCAN"),
+        (density.DBSCAN(eps=1), density, "_BRIEF_TREE_SEARCH"),
         (trees.Agglomerative(3), trees, "_BRIEF_LINKING"),
     ],
 )
@@ -25,6 +25,12 @@ def test_a_long_library_fit_can_be_stopped_and_gives_the_same_labels(model, modu
     monkeypatch.setattr(aside, "report", lambda: chances.append(True))
     assert (model.fit_predict(X) == here).all()
     assert chances
+
+
+@pytest.mark.parametrize(("n_rows", "n_features"), [(200_000, 3), (200_000, 5), (20_000, 12), (50_000, 50)])
+def test_dbscan_is_set_aside_on_a_long_table_of_any_width(n_rows, n_features):
+    assert density._is_long_search(n_rows, n_features)
+    assert not density._is_long_search(5_000, n_features)
 
 
 def test_abandoned_work_leaves_no_worker_behind():

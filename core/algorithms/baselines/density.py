@@ -24,8 +24,8 @@ _CURVE_ROWS = 1_000
 _TRIAL_ROWS, _LARGE_SHARE, _PAST_THE_BEND = 20_000, 0.02, 1.4
 # HDBSCAN holds the GIL for all its pairs of rows; this many, times the features, take about a third of a second.
 _BRIEF_HDBSCAN = 500_000_000
-# In more features than these DBSCAN's search nears all pairs too; this many, times the features, take two seconds.
-_FEW_FEATURES, _BRIEF_DBSCAN = 5, 20_000_000_000
+# DBSCAN's steps that take a few seconds, by the search that scikit-learn chooses.
+_MOST_TREE_FEATURES, _BRIEF_TREE_SEARCH, _BRIEF_FULL_SEARCH = 15, 1_300_000, 20_000_000_000
 
 
 class DBSCAN(FlatEstimator):
@@ -44,9 +44,16 @@ class DBSCAN(FlatEstimator):
                 f"At eps {self.eps:g} DBSCAN would hold about {pairs / 1e6:,.0f} million pairs of neighbours, "
                 f"and the limit is {MOST_NEIGHBOR_PAIRS // 10**6} million. Lower eps, or use fewer rows."
             )
-        is_long = X.shape[1] > _FEW_FEATURES and len(X) * X.size > _BRIEF_DBSCAN
-        groups: Ints = aside_if(is_long, cluster.DBSCAN(self.eps, min_samples=self.min_samples).fit_predict, X)
+        fit = cluster.DBSCAN(self.eps, min_samples=self.min_samples).fit_predict
+        groups: Ints = aside_if(_is_long_search(*X.shape), fit, X)
         return groups
+
+
+def _is_long_search(n_rows: int, n_features: int) -> bool:
+    """In a tree each feature about doubles the cost, up to seven. With no tree, every pair is measured."""
+    if n_features <= _MOST_TREE_FEATURES:
+        return n_rows << min(n_features, 7) > _BRIEF_TREE_SEARCH
+    return n_rows**2 * n_features > _BRIEF_FULL_SEARCH
 
 
 class HDBSCAN(FlatEstimator):
